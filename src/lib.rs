@@ -1,0 +1,5 @@
+//! Explore subtraction games.
+
+mod error;
+
+pub use error::{Error, ErrorKind};

@@ -1,0 +1,3 @@
+//! The nimscope command.
+
+fn main() {}
