@@ -1,6 +1,7 @@
 //! Explore subtraction games.
 
 mod error;
+mod export;
 mod values;
 mod vector;
 
