@@ -2,6 +2,7 @@
 
 mod error;
 mod export;
+mod plot;
 mod segments;
 mod values;
 mod vector;
