@@ -1,0 +1,137 @@
+//! The plain evaluator: one value at a time, exact to 128 bits. It defines what every operator means.
+
+use num_integer::Integer;
+
+use super::fault::{Fault, Faulty, Span};
+use super::scope::misplaced_text;
+use super::tree::{Binary, Expr, Kind, Unary};
+
+/// Marks a slot with no value, such as a period that was not proved. No expression yields it.
+pub(crate) const UNKNOWN: i128 = i128::MIN;
+
+/// What an expression is evaluated in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Env<'a> {
+    pub(crate) slots: &'a [i128],
+    /// The limit on steps spent on a set.
+    pub(crate) steps: u64,
+}
+
+fn in_range(value: Option<i128>, span: Span) -> Faulty<i128> {
+    value.filter(|&value| value != UNKNOWN).ok_or_else(|| Fault::overflow(span))
+}
+
+pub(super) fn division_by_zero(span: Span) -> Box<Fault> {
+    Fault::new(
+        span,
+        "division by zero",
+        "guard it, as in `k != 0 and n % k == 0`, or skip the point with --where",
+    )
+}
+
+pub(super) fn negative(what: &str, span: Span) -> Box<Fault> {
+    Fault::new(
+        span,
+        format!("{what} is negative"),
+        "guard it with a condition, or skip the point with --where",
+    )
+}
+
+impl Unary {
+    pub(super) fn apply(self, value: i128, span: Span) -> Faulty<i128> {
+        match self {
+            Unary::Negate => Ok(-value),
+            Unary::Not => Ok((value == 0).into()),
+            Unary::Abs => Ok(value.abs()),
+            Unary::Isqrt => value.checked_isqrt().ok_or_else(|| negative("the value under isqrt", span)),
+        }
+    }
+}
+
+impl Binary {
+    /// The result, if the left operand alone decides it.
+    pub(super) fn short_circuit(self, left: bool) -> Option<bool> {
+        match (self, left) {
+            (Binary::And, false) => Some(false),
+            (Binary::Or, true) | (Binary::Implies, false) => Some(true),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn apply(self, a: i128, b: i128, span: Span) -> Faulty<i128> {
+        let value: Option<i128> = match self {
+            Binary::Add => a.checked_add(b),
+            Binary::Subtract => a.checked_sub(b),
+            Binary::Multiply => a.checked_mul(b),
+            Binary::Divide | Binary::Modulo if b == 0 => return Err(division_by_zero(span)),
+            Binary::Divide => Some(floor_division(a, b).0),
+            Binary::Modulo => Some(floor_division(a, b).1),
+            Binary::Power if b < 0 => return Err(negative("the exponent", span)),
+            // Past 127, only 0, 1 and −1 have powers that fit, and those depend on the parity alone.
+            Binary::Power => a.checked_pow(b.min(128 + b % 2) as u32),
+            Binary::ShiftLeft | Binary::ShiftRight if b < 0 => return Err(negative("the shift", span)),
+            Binary::ShiftLeft if a == 0 => Some(0),
+            Binary::ShiftLeft => (b < 127).then(|| 1 << b).and_then(|power| a.checked_mul(power)),
+            Binary::ShiftRight => Some(a >> b.min(127)),
+            Binary::BitAnd => Some(a & b),
+            Binary::Xor => Some(a ^ b),
+            Binary::Min => Some(a.min(b)),
+            Binary::Max => Some(a.max(b)),
+            Binary::Gcd => Some(a.gcd(&b)),
+            Binary::Lcm if a == 0 => Some(0),
+            Binary::Lcm => (a / a.gcd(&b)).abs().checked_mul(b.abs()),
+            Binary::Equal => Some((a == b).into()),
+            Binary::NotEqual => Some((a != b).into()),
+            Binary::Less => Some((a < b).into()),
+            Binary::LessEqual => Some((a <= b).into()),
+            Binary::Greater => Some((a > b).into()),
+            Binary::GreaterEqual => Some((a >= b).into()),
+            Binary::And => Some((a != 0 && b != 0).into()),
+            Binary::Or => Some((a != 0 || b != 0).into()),
+            Binary::Implies => Some((a == 0 || b != 0).into()),
+            Binary::Iff => Some(((a != 0) == (b != 0)).into()),
+        };
+        in_range(value, span)
+    }
+}
+
+/// Dividing 64-bit values is several times faster, and nearly all values are that small.
+#[inline]
+fn floor_division(a: i128, b: i128) -> (i128, i128) {
+    match (u64::try_from(a), u64::try_from(b)) {
+        (Ok(a), Ok(b)) => ((a / b).into(), (a % b).into()),
+        _ => a.div_mod_floor(&b),
+    }
+}
+
+impl Expr {
+    /// Leaves are handled inline, as they are half of every tree and the whole of most moves.
+    #[inline]
+    pub(crate) fn eval(&self, env: Env) -> Faulty<i128> {
+        match self.kind {
+            Kind::Number(value) => Ok(value),
+            Kind::Variable { slot, .. } if env.slots[slot] != UNKNOWN => Ok(env.slots[slot]),
+            _ => self.eval_branch(env),
+        }
+    }
+
+    fn eval_branch(&self, env: Env) -> Faulty<i128> {
+        match &self.kind {
+            Kind::Number(value) => Ok(*value),
+            Kind::Huge(_) => Err(Fault::overflow(self.span)),
+            Kind::Text(_) => Err(misplaced_text(self.span)),
+            Kind::Variable { slot, .. } => Err(Fault::unknown(self.span, *slot)),
+            Kind::Unary(op, operand) => op.apply(operand.eval(env)?, self.span),
+            Kind::Binary(op, left, right) => {
+                let left: i128 = left.eval(env)?;
+                match op.short_circuit(left != 0) {
+                    Some(truth) => Ok(truth.into()),
+                    None => op.apply(left, right.eval(env)?, self.span),
+                }
+            }
+            Kind::Choice(parts) => parts[if parts[0].eval(env)? != 0 { 1 } else { 2 }].eval(env),
+            Kind::In(value, set) => Ok(set.contains(value.eval(env)?, env)?.into()),
+        }
+    }
+}

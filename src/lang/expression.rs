@@ -1,0 +1,211 @@
+//! Parsed text as the rest of the program holds it: the tree together with its source, so that any
+//! later fault can be shown under a caret.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::eval::Env;
+use super::exact::HeapRange;
+use super::fault::{Fault, Faulty};
+use super::members::{Members, Progression};
+use super::parser;
+use super::scope::{Scope, misplaced_text};
+use super::tree::{Binary, Expr, Kind, Node, Set, Unary};
+use crate::error::{Error, Result};
+
+/// The result of an expression that may give text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Value<'a> {
+    Number(i128),
+    Text(&'a str),
+}
+
+impl Display for Value<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Value::Number(number) => number.fmt(out),
+            Value::Text(text) => text.fmt(out),
+        }
+    }
+}
+
+/// An expression whose names are resolved.
+#[derive(Clone, Debug)]
+pub(crate) struct Expression {
+    text: String,
+    /// The value; 0 where the result is text.
+    pub(crate) number: Expr,
+    /// If any result is text: which one, counted from 1, or 0 where the result is a number.
+    pub(crate) label: Option<Expr>,
+    pub(crate) labels: Vec<String>,
+}
+
+fn free_names(node: Node) -> Vec<String> {
+    let mut names: Vec<&str> = Vec::new();
+    node.free_names(&mut Vec::new(), &mut names);
+    names.into_iter().map(String::from).collect()
+}
+
+/// Splits a tree whose results may be text into one for the number and one for the label.
+fn split_labels(expr: Expr, labels: &mut Vec<String>) -> Faulty<(Expr, Expr)> {
+    let zero: Expr = Expr::number(0, expr.span);
+    match expr.kind {
+        Kind::Text(text) => {
+            if !labels.contains(&text) {
+                labels.push(text.clone());
+            }
+            let index: usize = labels.iter().take_while(|&label| *label != text).count();
+            Ok((zero, Expr::number(index as i128 + 1, expr.span)))
+        }
+        Kind::Choice(parts) => {
+            let [condition, yes, no] = *parts;
+            let (yes, no): ((Expr, Expr), (Expr, Expr)) =
+                (split_labels(yes, labels)?, split_labels(no, labels)?);
+            Ok((Expr::choice(condition.clone(), yes.0, no.0)?, Expr::choice(condition, yes.1, no.1)?))
+        }
+        _ => Ok((expr, zero)),
+    }
+}
+
+impl Expression {
+    /// The names that `text` uses, in the order written.
+    pub(crate) fn names_in(text: &str) -> Result<Vec<String>> {
+        Ok(free_names(Node::Expr(&parser::expression(text).map_err(|fault| fault.show(text))?)))
+    }
+
+    /// An expression whose results may be text. A name's slot is its index in `names`.
+    pub(crate) fn with_text(text: &str, names: &[String]) -> Result<Expression> {
+        let compile = || -> Faulty<Expression> {
+            let mut labels: Vec<String> = Vec::new();
+            let (mut number, mut label): (Expr, Expr) = split_labels(parser::expression(text)?, &mut labels)?;
+            let mut scope: Scope = Scope(names.to_vec());
+            scope.expr(&mut number)?;
+            scope.expr(&mut label)?;
+            Ok(Expression {
+                text: text.to_string(),
+                number,
+                label: (!labels.is_empty()).then_some(label),
+                labels,
+            })
+        };
+        compile().map_err(|fault| fault.show(text))
+    }
+
+    /// An expression whose result is a number.
+    pub(crate) fn new(text: &str, names: &[String]) -> Result<Expression> {
+        let expression: Expression = Expression::with_text(text, names)?;
+        match &expression.label {
+            Some(label) => Err(misplaced_text(label.span).show(text)),
+            None => Ok(expression),
+        }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The source of one of its parts.
+    pub(crate) fn text_of(&self, part: &Expr) -> &str {
+        &self.text[part.span.start..part.span.end]
+    }
+
+    pub(crate) fn reads(&self, slot: usize) -> bool {
+        self.number.reads(slot)
+    }
+
+    pub(crate) fn show(&self, fault: &Fault) -> Error {
+        fault.show(&self.text)
+    }
+
+    /// Puts together the results of `number` and `label`.
+    pub(crate) fn value_of(&self, number: i128, label: i128) -> Value<'_> {
+        if label == 0 { Value::Number(number) } else { Value::Text(&self.labels[label as usize - 1]) }
+    }
+
+    pub(crate) fn value(&self, env: Env) -> Faulty<Value<'_>> {
+        let label: i128 = self.label.as_ref().map_or(Ok(0), |label| label.eval(env))?;
+        Ok(self.value_of(self.number.eval(env)?, label))
+    }
+
+    /// The parts that `and` joins at the top, each an expression of its own.
+    pub(crate) fn conjuncts(&self) -> Vec<Expression> {
+        let mut found: Vec<Expression> = Vec::new();
+        let mut open: Vec<&Expr> = vec![&self.number];
+        while let Some(expr) = open.pop() {
+            match &expr.kind {
+                Kind::Binary(Binary::And, left, right) => open.extend([&**right, &**left]),
+                _ => found.push(Expression {
+                    text: self.text.clone(),
+                    number: expr.clone(),
+                    label: None,
+                    labels: Vec::new(),
+                }),
+            }
+        }
+        found
+    }
+
+    /// The same expression with its truth reversed.
+    pub(crate) fn negated(&self) -> Result<Expression> {
+        let number: Faulty<Expr> = Expr::unary(Unary::Not, self.number.clone(), self.number.span);
+        Ok(Expression { number: number.map_err(|fault| self.show(&fault))?, ..self.clone() })
+    }
+}
+
+/// A set of integers: a game's rule, or a variable's values.
+#[derive(Clone, Debug)]
+pub(crate) struct SetExpression {
+    text: String,
+    pub(crate) set: Set,
+}
+
+impl SetExpression {
+    /// Its names must be resolved before it is evaluated.
+    pub(crate) fn parse(text: &str) -> Result<SetExpression> {
+        Ok(SetExpression {
+            text: text.to_string(),
+            set: parser::set(text).map_err(|fault| fault.show(text))?,
+        })
+    }
+
+    /// The names that it uses, in the order written.
+    pub(crate) fn names(&self) -> Vec<String> {
+        free_names(Node::Set(&self.set))
+    }
+
+    /// A name's slot is its index in `names`.
+    pub(crate) fn resolve(mut self, names: &[String]) -> Result<SetExpression> {
+        Scope(names.to_vec()).set(&mut self.set).map_err(|fault| fault.show(&self.text))?;
+        Ok(self)
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn reads(&self, slot: usize) -> bool {
+        Node::Set(&self.set).reads(slot)
+    }
+
+    pub(crate) fn show(&self, fault: &Fault) -> Error {
+        fault.show(&self.text)
+    }
+
+    /// Replaces `members` with this set's.
+    #[inline]
+    pub(crate) fn members(&self, env: Env, members: &mut Members) -> Result<()> {
+        members.clear();
+        self.set.add_to(members, env).map_err(|fault| self.show(&fault))
+    }
+
+    /// The members in the order written; an endless set is an error.
+    pub(crate) fn values<'a>(&self, env: Env, members: &'a mut Members) -> Result<&'a [Progression]> {
+        self.set.finite(env, members).map_err(|fault| self.show(&fault))
+    }
+
+    /// The same for heaps, which may have any size.
+    pub(crate) fn heaps(&self, env: Env) -> Result<Vec<HeapRange>> {
+        let mut heaps: Vec<HeapRange> = Vec::new();
+        self.set.heaps(env, &mut heaps).map_err(|fault| self.show(&fault))?;
+        Ok(heaps)
+    }
+}

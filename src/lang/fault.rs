@@ -1,0 +1,118 @@
+//! What is wrong with a piece of text, and how to show it with a caret.
+
+use std::fmt::Display;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::error::Error;
+
+/// Characters shown on each side of the cause, so that a long text still fits a line.
+const CONTEXT: usize = 40;
+
+/// Byte offsets into the text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Span {
+    pub(crate) fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+}
+
+/// Boxed, so that the evaluator's results stay small.
+pub(crate) type Faulty<T> = Result<T, Box<Fault>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Reason {
+    Overflow,
+    Unknown(usize),
+    Other(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    span: Span,
+    reason: Reason,
+    fix: String,
+}
+
+impl Fault {
+    #[cold]
+    pub(crate) fn new(span: Span, cause: impl Display, fix: impl Display) -> Box<Fault> {
+        Box::new(Fault { span, reason: Reason::Other(cause.to_string()), fix: fix.to_string() })
+    }
+
+    #[cold]
+    pub(crate) fn overflow(span: Span) -> Box<Fault> {
+        let fix: &str = "expressions are exact to 128 bits (about 1.7e38); use smaller values";
+        Box::new(Fault { span, reason: Reason::Overflow, fix: fix.to_string() })
+    }
+
+    /// The slot was read, but has no value. For a heap, that is an overflow.
+    #[cold]
+    pub(crate) fn unknown(span: Span, slot: usize) -> Box<Fault> {
+        Box::new(Fault { reason: Reason::Unknown(slot), ..*Fault::overflow(span) })
+    }
+
+    #[cold]
+    pub(crate) fn steps(span: Span, what: &str, limit: u64) -> Box<Fault> {
+        Fault::new(
+            span,
+            format!("{what} takes more than the limit of {limit} steps"),
+            "give the range an end, or a nearer one; --max-steps raises the limit",
+        )
+    }
+
+    pub(crate) fn is_overflow(&self) -> bool {
+        self.reason == Reason::Overflow
+    }
+
+    pub(crate) fn unknown_slot(&self) -> Option<usize> {
+        if let Reason::Unknown(slot) = self.reason { Some(slot) } else { None }
+    }
+
+    /// The error for people; `text` is what the span points into.
+    pub(crate) fn show(&self, text: &str) -> Error {
+        let cause: &str = match &self.reason {
+            Reason::Overflow | Reason::Unknown(_) => "overflow: this value does not fit in 128 bits",
+            Reason::Other(cause) => cause,
+        };
+        let Span { start, end } = self.span;
+        let before: String = tail(text.get(..start).unwrap_or(""));
+        let marked: String = head(text.get(start..end).unwrap_or(""));
+        let after: String = head(text.get(end..).unwrap_or(""));
+        let carets: String = " ".repeat(before.width()) + &"^".repeat(marked.width().max(1));
+        Error::input(format!("{cause}\n  {before}{marked}{after}\n  {carets}")).help(&self.fix)
+    }
+}
+
+fn visible(letter: char) -> char {
+    if letter.is_control() { ' ' } else { letter }
+}
+
+fn head(text: &str) -> String {
+    let cut: bool = text.chars().nth(CONTEXT).is_some();
+    text.chars().take(CONTEXT).map(visible).chain(cut.then_some('…')).collect()
+}
+
+fn tail(text: &str) -> String {
+    let skipped: usize = text.chars().count().saturating_sub(CONTEXT);
+    (skipped > 0).then_some('…').into_iter().chain(text.chars().skip(skipped).map(visible)).collect()
+}
+
+/// The known name that `name` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let length: usize = name.chars().count();
+    if !(3..=40).contains(&length) {
+        return None;
+    }
+    known
+        .into_iter()
+        .map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate))
+        .filter(|&(distance, candidate)| distance <= length.div_ceil(4) || candidate.starts_with(name))
+        .min()
+        .map(|(_, candidate)| candidate)
+}

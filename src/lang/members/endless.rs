@@ -1,0 +1,117 @@
+//! The parts of a set that have no end, and how to list their members.
+
+use std::sync::Arc;
+
+use super::built::Tail;
+use super::{Ascending, Members, Progression};
+use crate::lang::fault::{Fault, Faulty, Span};
+use crate::lang::sequence::Sequence;
+
+#[derive(Clone, Debug)]
+pub(super) enum Endless {
+    /// Stands for the whole progression, although it is stored only as far as 128 bits go.
+    Arithmetic(Progression),
+    /// `first` is at least 1 and `ratio` at least 2.
+    Geometric {
+        first: i128,
+        ratio: i128,
+    },
+    Named {
+        sequence: Sequence,
+        first: i128,
+        span: Span,
+    },
+    Built(Arc<Tail>),
+    Except {
+        kept: Box<Endless>,
+        removed: Arc<Members>,
+        search: Search,
+    },
+}
+
+/// The limit on a search for members, and where to point when it is passed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Search {
+    pub(super) steps: u64,
+    pub(super) span: Span,
+}
+
+impl Search {
+    pub(super) fn exhausted(self) -> Box<Fault> {
+        Fault::steps(self.span, "finding the next member of this set", self.steps)
+    }
+
+    /// The candidates that are members, or a fault after too many in a row that are not.
+    pub(super) fn sift<'a>(
+        self,
+        mut candidates: impl Iterator<Item = Faulty<Option<i128>>> + 'a,
+    ) -> Ascending<'a> {
+        Box::new(std::iter::from_fn(move || {
+            for _ in 0..self.steps {
+                if let Some(found) = candidates.next()?.transpose() {
+                    return Some(found);
+                }
+            }
+            Some(Err(self.exhausted()))
+        }))
+    }
+
+    /// Refuses to list more members one by one than the limit allows.
+    pub(super) fn afford(self, members: u128) -> Faulty<()> {
+        if members > self.steps.into() {
+            Err(Fault::steps(self.span, "listing this set", self.steps))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Endless {
+    pub(super) fn between(&self, low: i128, high: i128) -> Ascending<'_> {
+        match self {
+            Endless::Arithmetic(run) => {
+                Box::new(run.between(low, high).into_iter().flat_map(Progression::iter).map(Ok))
+            }
+            Endless::Geometric { first, ratio } => {
+                let terms = std::iter::successors(Some(*first), |term| term.checked_mul(*ratio));
+                Box::new(
+                    terms.skip_while(move |&term| term < low).take_while(move |&term| term <= high).map(Ok),
+                )
+            }
+            Endless::Named { sequence, first, span } => {
+                Box::new(sequence.between(low.max(*first), high).map(|term| {
+                    term.map_err(|_| {
+                        Fault::new(
+                            *span,
+                            "primes are known only below the limit of 2^64",
+                            "use smaller values",
+                        )
+                    })
+                }))
+            }
+            Endless::Built(tail) => {
+                tail.between(low, high).unwrap_or_else(|fault| Box::new(std::iter::once(Err(fault))))
+            }
+            Endless::Except { kept, removed, search } => search.sift(kept.between(low, high).map(|member| {
+                let value: i128 = member?;
+                Ok((!removed.contains(value)?).then_some(value))
+            })),
+        }
+    }
+
+    pub(super) fn contains(&self, value: i128) -> Faulty<bool> {
+        match self {
+            Endless::Arithmetic(run) => Ok(run.contains(value)),
+            _ => Ok(self.between(value, value).next().transpose()?.is_some()),
+        }
+    }
+
+    /// The members up to `high`, which makes them a finite set.
+    pub(super) fn until(&self, high: i128, search: Search) -> Faulty<Vec<Progression>> {
+        if let Endless::Arithmetic(run) = self {
+            return Ok(run.between(run.first, high).into_iter().collect());
+        }
+        let members = self.between(-i128::MAX, high).zip(1..);
+        members.map(|(member, count)| search.afford(count).and(member).map(Progression::one)).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! From a set's syntax tree to its members.
+
+use super::endless::{Endless, Search};
+use super::{Members, Progression, built, divisors, subtract};
+use crate::lang::eval::Env;
+use crate::lang::fault::{Fault, Faulty};
+use crate::lang::tree::{Expr, Set, SetKind};
+
+impl Set {
+    pub(in crate::lang) fn zero_step(&self) -> Box<Fault> {
+        Fault::new(
+            self.span,
+            "the step of this range is 0",
+            "use another step, or skip the point with --where",
+        )
+    }
+
+    fn members(&self, env: Env) -> Faulty<Members> {
+        let mut members: Members = Members::default();
+        self.add_to(&mut members, env).map(|()| members)
+    }
+
+    /// Plain lists are handled inline, because sweeps evaluate one for every game.
+    #[inline]
+    pub(in crate::lang) fn add_to(&self, members: &mut Members, env: Env) -> Faulty<()> {
+        for item in self.items() {
+            match &item.kind {
+                SetKind::One(value) => members.finite.push(Progression::one(value.eval(env)?)),
+                _ => item.add_item(members, env)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_item(&self, members: &mut Members, env: Env) -> Faulty<()> {
+        let search: Search = Search { steps: env.steps, span: self.span };
+        let mut bounded = |part: Endless, last: &Option<Expr>| -> Faulty<()> {
+            match last {
+                Some(last) => members.finite.extend(part.until(last.eval(env)?, search)?),
+                None => members.endless.push(part),
+            }
+            Ok(())
+        };
+        match &self.kind {
+            SetKind::One(_) | SetKind::List(_) => self.add_to(members, env)?,
+            SetKind::Range { first, last, step } => {
+                let first: i128 = first.eval(env)?;
+                match (last, step.as_ref().map_or(Ok(1), |step| step.eval(env))?) {
+                    (_, 0) => return Err(self.zero_step()),
+                    (Some(last), step) => {
+                        members.finite.extend(Progression::until(first, last.eval(env)?, step))
+                    }
+                    (None, ..0) => {
+                        return Err(Fault::new(self.span, "this range falls without end", "give it an end"));
+                    }
+                    (None, step) => {
+                        members.endless.push(Endless::Arithmetic(Progression::endless(first, step)))
+                    }
+                }
+            }
+            SetKind::Geometric { first, ratio, last } => match (first.eval(env)?, ratio.eval(env)?) {
+                (first @ 1.., ratio @ 2..) => bounded(Endless::Geometric { first, ratio }, last)?,
+                (first, ratio @ 0..=1) => {
+                    let high: i128 = last.as_ref().map_or(Ok(first), |last| last.eval(env))?;
+                    members.finite.extend((first <= high).then(|| Progression::one(first)));
+                    members.finite.extend((ratio == 0).then(|| Progression::one(0)));
+                }
+                _ => {
+                    return Err(Fault::new(
+                        self.span,
+                        "these powers go below 1",
+                        "use a base of 1 or more, or skip the point with --where",
+                    ));
+                }
+            },
+            SetKind::Named { sequence, first, last } => {
+                bounded(Endless::Named { sequence: *sequence, first: *first, span: self.span }, last)?;
+            }
+            SetKind::Divisors(value) => {
+                divisors::add(value.eval(env)?.unsigned_abs(), search, &mut members.finite)?
+            }
+            SetKind::Digits(value) => {
+                let mut buffer: itoa::Buffer = itoa::Buffer::new();
+                let digits =
+                    buffer.format(value.eval(env)?).bytes().filter(|digit| (b'1'..=b'9').contains(digit));
+                members.finite.extend(digits.map(|digit| Progression::one((digit - b'0').into())));
+            }
+            SetKind::Built(rule) => built::add(rule, rule.source.members(env)?, env, search, members)?,
+            SetKind::Except(kept, removed) => {
+                subtract::add(kept.members(env)?, removed.members(env)?, search, members)?
+            }
+        }
+        Ok(())
+    }
+
+    /// The members in the order written, using `members` for room; an endless set is a fault.
+    pub(in crate::lang) fn finite<'a>(
+        &self,
+        env: Env,
+        members: &'a mut Members,
+    ) -> Faulty<&'a [Progression]> {
+        members.clear();
+        self.add_to(members, env)?;
+        if members.is_endless() {
+            let fix: &str = "give it an end, as in 1..100, or `p for p in 1..100 if p in primes`";
+            return Err(Fault::new(
+                self.span,
+                "a variable needs finitely many values, and this set has no end",
+                fix,
+            ));
+        }
+        Ok(&members.finite)
+    }
+
+    pub(in crate::lang) fn contains(&self, value: i128, env: Env) -> Faulty<bool> {
+        match &self.kind {
+            SetKind::One(member) => Ok(member.eval(env)? == value),
+            SetKind::List(items) => {
+                items.iter().try_fold(false, |found, item| Ok(found || item.contains(value, env)?))
+            }
+            SetKind::Except(kept, removed) => {
+                Ok(kept.contains(value, env)? && !removed.contains(value, env)?)
+            }
+            SetKind::Divisors(of) => of.eval(env).map(|of| of != 0 && value > 0 && of % value == 0),
+            _ => self.members(env)?.contains(value),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `kept except removed`, leaving progressions whole wherever it can.
+
+use std::sync::Arc;
+
+use num_integer::Integer;
+
+use super::endless::{Endless, Search};
+use super::{Members, Progression};
+use crate::lang::fault::Faulty;
+
+/// What is removed: intervals, which cut a progression at no cost, and the rest.
+struct Removed {
+    /// Inclusive, and sorted by their low ends.
+    cuts: Vec<(i128, i128)>,
+    rest: Members,
+    search: Search,
+}
+
+pub(super) fn add(kept: Members, removed: Members, search: Search, members: &mut Members) -> Faulty<()> {
+    let split: Removed = Removed::new(&removed, search);
+    split.cut_all(&kept.finite, members)?;
+    let removed: Arc<Members> = Arc::new(removed);
+    let end: Option<i128> = split.cuts.iter().find(|cut| cut.1 == i128::MAX).map(|cut| cut.0);
+    for part in kept.endless {
+        match (end, &part) {
+            (Some(end), _) => split.cut_all(&part.until(end - 1, search)?, members)?,
+            (None, Endless::Arithmetic(run)) => split.cut_endless(*run, members)?,
+            (None, _) => members.endless.push(Endless::Except {
+                kept: Box::new(part),
+                removed: removed.clone(),
+                search,
+            }),
+        }
+    }
+    Ok(())
+}
+
+impl Removed {
+    fn new(removed: &Members, search: Search) -> Removed {
+        let mut split: Removed = Removed { cuts: Vec::new(), rest: Members::default(), search };
+        for run in removed.finite.iter().map(|run| run.ascending()) {
+            if run.step == 1 { split.cuts.push((run.first, run.last)) } else { split.rest.finite.push(run) }
+        }
+        for part in &removed.endless {
+            match part {
+                Endless::Arithmetic(run) if run.step == 1 => split.cuts.push((run.first, i128::MAX)),
+                _ => split.rest.endless.push(part.clone()),
+            }
+        }
+        split.cuts.sort_unstable();
+        split
+    }
+
+    fn cut_all(&self, runs: &[Progression], members: &mut Members) -> Faulty<()> {
+        runs.iter().try_for_each(|&run| self.cut(run, members))
+    }
+
+    fn cut(&self, run: Progression, members: &mut Members) -> Faulty<()> {
+        let mut pieces: Vec<Progression> = Vec::new();
+        let mut from: Option<i128> = Some(run.first.min(run.last));
+        for &(low, high) in self.cuts.iter().take_while(|cut| cut.0 <= run.first.max(run.last)) {
+            pieces.extend(from.filter(|&from| from < low).and_then(|from| run.between(from, low - 1)));
+            from = from.and_then(|from| Some(from.max(high.checked_add(1)?)));
+        }
+        pieces.extend(from.and_then(|from| run.between(from, i128::MAX)));
+        if run.step < 0 {
+            pieces = pieces.into_iter().rev().map(Progression::reversed).collect();
+        }
+        if self.rest.finite.is_empty() && self.rest.endless.is_empty() {
+            members.finite.extend(pieces);
+            return Ok(());
+        }
+        self.search.afford(pieces.iter().map(Progression::count).sum())?;
+        for value in pieces.into_iter().flat_map(Progression::iter) {
+            if !self.rest.contains(value)? {
+                members.finite.push(Progression::one(value));
+            }
+        }
+        Ok(())
+    }
+
+    /// Past the last irregular member, removing progressions from a progression leaves progressions.
+    fn cut_endless(&self, run: Progression, members: &mut Members) -> Faulty<()> {
+        let (mut periodic, mut irregular): (Vec<Progression>, Members) = Default::default();
+        for part in &self.rest.endless {
+            match part {
+                Endless::Arithmetic(removed) => periodic.push(*removed),
+                _ => irregular.endless.push(part.clone()),
+            }
+        }
+        let ends = self.cuts.iter().map(|cut| cut.1).chain(self.rest.finite.iter().map(|run| run.last));
+        let horizon: i128 = ends.chain(periodic.iter().map(|run| run.first)).fold(run.first - 1, i128::max);
+        self.cut_all(run.between(run.first, horizon).as_slice(), members)?;
+        let Some(tail) = run.between(horizon.saturating_add(1), i128::MAX) else {
+            return Err(self.search.exhausted());
+        };
+        let tail: Progression = Progression { step: run.step, ..tail };
+        let modulus: Option<i128> =
+            periodic.iter().try_fold(1i128, |all, run| (all / all.gcd(&run.step)).checked_mul(run.step));
+        let classes: Vec<Progression> = match modulus.and_then(|modulus| tail.classes(modulus)) {
+            Some(classes) => classes
+                .into_iter()
+                .filter(|class| !periodic.iter().any(|run| run.contains(class.first)))
+                .collect(),
+            None => {
+                irregular = self.rest.clone();
+                vec![tail]
+            }
+        };
+        let irregular: Arc<Members> = Arc::new(irregular);
+        members.endless.extend(classes.into_iter().map(|class| match Endless::Arithmetic(class) {
+            kept if irregular.is_endless() => {
+                Endless::Except { kept: Box::new(kept), removed: irregular.clone(), search: self.search }
+            }
+            kept => kept,
+        }));
+        Ok(())
+    }
+}

@@ -1,0 +1,25 @@
+//! The language of games, grid values and expressions: text to syntax trees, and their evaluation.
+//! It knows nothing of tables: values from the DP arrive in numbered slots.
+
+mod block;
+mod eval;
+mod exact;
+mod expression;
+mod fault;
+mod lexer;
+mod members;
+mod parser;
+mod print;
+mod scope;
+mod sequence;
+mod tree;
+
+pub(crate) use block::{BlockEvaluator, CellFault, Column, Columns};
+pub(crate) use eval::{Env, UNKNOWN};
+pub(crate) use exact::HeapRange;
+pub(crate) use expression::{Expression, SetExpression, Value};
+pub(crate) use fault::{Fault, Faulty, nearest};
+pub(crate) use lexer::{is_name, whole_number};
+pub(crate) use members::{Members, Progression};
+pub(crate) use scope::is_reserved;
+pub(crate) use tree::{Binary, Expr, Kind, Set, SetKind, Unary};

@@ -1,0 +1,146 @@
+//! Tokens to syntax trees: the cursor that the expression and set grammars share.
+
+mod expr;
+mod pattern;
+mod set;
+
+pub(super) use expr::FUNCTIONS;
+pub(super) use set::set_names;
+
+use super::fault::{Fault, Faulty, Span};
+use super::lexer::{Lexeme, Token, tokens};
+use super::tree::{Expr, Set, too_deep};
+use crate::limits::MAX_DEPTH;
+
+struct Parser<'a> {
+    text: &'a str,
+    /// Ends with `Lexeme::End`, which is never passed.
+    tokens: Vec<Token>,
+    next: usize,
+    depth: usize,
+    /// Set while an `if` would filter a `for`, and so cannot begin `a if c else b`.
+    if_filters: bool,
+    /// A sign spaced like the one in `k -1`, outside brackets, in the list being read.
+    loose_sign: Option<Span>,
+}
+
+pub(super) fn expression(text: &str) -> Faulty<Expr> {
+    let mut parser: Parser = Parser::new(text)?;
+    let expr: Expr = parser.expression(0)?;
+    parser.finish(expr)
+}
+
+pub(super) fn set(text: &str) -> Faulty<Set> {
+    let mut parser: Parser = Parser::new(text)?;
+    // Papers name the set: `S = {1,3,4}` and `S(1,3,4)`.
+    if parser.peek().lexeme == Lexeme::Name("s".to_string()) {
+        match parser.ahead(1) {
+            Token { lexeme: Lexeme::Symbol("=="), .. } => parser.next += 2,
+            Token { lexeme: Lexeme::Symbol("(" | "{"), spaced: false, .. } => parser.next += 1,
+            _ => {}
+        }
+    }
+    let set: Set = parser.set(false)?;
+    parser.finish(set)
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Faulty<Parser<'a>> {
+        Ok(Parser { text, tokens: tokens(text)?, next: 0, depth: 0, if_filters: false, loose_sign: None })
+    }
+
+    fn finish<T>(&self, tree: T) -> Faulty<T> {
+        if self.peek().lexeme == Lexeme::End { Ok(tree) } else { Err(self.unexpected("the end")) }
+    }
+
+    fn ahead(&self, by: usize) -> &Token {
+        &self.tokens[(self.next + by).min(self.tokens.len() - 1)]
+    }
+
+    fn peek(&self) -> &Token {
+        self.ahead(0)
+    }
+
+    /// The symbol `by` tokens ahead, or "" if that token is none.
+    fn symbol(&self, by: usize) -> &'static str {
+        if let Lexeme::Symbol(symbol) = self.ahead(by).lexeme { symbol } else { "" }
+    }
+
+    fn advance(&mut self) -> Span {
+        let span: Span = self.peek().span;
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
+        span
+    }
+
+    /// From `start` to the end of the last token read.
+    fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.next.saturating_sub(1)].span)
+    }
+
+    fn written(&self, span: Span) -> &'a str {
+        &self.text[span.start..span.end]
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        let found: bool = self.symbol(0) == symbol;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn expect(&mut self, symbol: &str) -> Faulty<()> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
+    }
+
+    fn starts_value(&self) -> bool {
+        matches!(self.symbol(0), "(" | "-" | "+" | "!" | "not")
+            || matches!(self.peek().lexeme, Lexeme::Number(_) | Lexeme::Name(_) | Lexeme::Text(_))
+    }
+
+    fn unexpected(&self, wanted: &str) -> Box<Fault> {
+        let token: &Token = self.peek();
+        if token.lexeme == Lexeme::End {
+            return Fault::new(
+                token.span,
+                format!("{wanted} is missing at the end"),
+                "complete it, and quote it for the shell",
+            );
+        }
+        let fix: &str = match self.symbol(0) {
+            ")" | "]" | "}" => "check that the brackets match and that nothing is missing before this one",
+            "!" => "there is no factorial operator; `factorials` is the set 1, 2, 6, 24, …",
+            "," => "remove the comma, or put a list in braces: n in {1,2}",
+            "(" | "" if wanted != "a value" => "put an operator before it, such as * or `and`",
+            _ => "remove it, or add what is missing before it",
+        };
+        Fault::new(token.span, format!("expected {wanted} here"), fix)
+    }
+
+    /// Runs `inner` one level down.
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Faulty<T>) -> Faulty<T> {
+        if self.depth >= MAX_DEPTH {
+            return Err(too_deep(self.peek().span));
+        }
+        self.depth += 1;
+        let result: Faulty<T> = inner(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Reads from an opening bracket to its partner; what is inside starts afresh.
+    fn bracketed<T>(&mut self, inner: impl FnOnce(&mut Self) -> Faulty<T>) -> Faulty<T> {
+        let closing: &str = match self.symbol(0) {
+            "[" => "]",
+            "{" => "}",
+            _ => ")",
+        };
+        self.advance();
+        let outer: (bool, Option<Span>) = (self.if_filters, self.loose_sign);
+        self.if_filters = false;
+        let inside: T = inner(self)?;
+        (self.if_filters, self.loose_sign) = outer;
+        self.expect(closing)?;
+        Ok(inside)
+    }
+}

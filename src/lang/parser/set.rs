@@ -1,0 +1,162 @@
+//! The grammar of sets. Tightest first: expression, `..` and `step`, `for`, comma, `except`.
+
+use std::sync::Arc;
+
+use super::expr::ARITHMETIC;
+use super::{Parser, pattern};
+use crate::lang::fault::{Fault, Faulty, Span};
+use crate::lang::lexer::Lexeme;
+use crate::lang::sequence::Sequence;
+use crate::lang::tree::{Binary, Built, Expr, Set, SetKind};
+
+pub(in crate::lang) fn set_names<'a>() -> impl Iterator<Item = &'a str> {
+    let sequences = Sequence::ALL.into_iter().map(|sequence| -> &'a str { sequence.name() });
+    ["all", "powers", "divisors", "digits"].into_iter().chain(sequences)
+}
+
+impl Parser<'_> {
+    /// `in_parentheses` says that a single item here may be a bracketed expression.
+    pub(super) fn set(&mut self, in_parentheses: bool) -> Faulty<Set> {
+        self.nested(|parser| {
+            let mut set: Set = parser.list(in_parentheses)?;
+            while parser.eat("except") {
+                let removed: Set = parser.list(false)?;
+                let span: Span = set.span.to(removed.span);
+                set = Set::new(SetKind::Except(Box::new(set), Box::new(removed)), span)?;
+            }
+            Ok(set)
+        })
+    }
+
+    fn starts_item(&self) -> bool {
+        self.starts_value() || matches!(self.symbol(0), "{" | "[")
+    }
+
+    fn list(&mut self, in_parentheses: bool) -> Faulty<Set> {
+        let start: Span = self.peek().span;
+        let mut items: Vec<Set> = Vec::new();
+        let mut has_comma: bool = false;
+        let mut space: Option<Span> = None;
+        self.loose_sign = None;
+        loop {
+            if self.symbol(0) == "..." || (self.symbol(0) == ".." && has_comma) {
+                items = vec![self.continued(items, start)?];
+            } else {
+                items.push(self.item()?);
+            }
+            if self.eat(",") {
+                has_comma = true;
+            } else if self.starts_item() && self.peek().spaced {
+                space = space.or(Some(self.peek().span));
+            } else if self.symbol(0) != "..." {
+                break;
+            }
+        }
+        if let Some(space) = space.filter(|_| has_comma) {
+            let fix: &str = "separate all items with commas, or all with spaces";
+            return Err(Fault::new(space, "a comma or an operator is missing before this", fix));
+        }
+        if let Some(sign) = self.loose_sign.filter(|_| !has_comma && (space.is_some() || !in_parentheses)) {
+            let fix: &str = "write `k-1` for one item, or separate the items with commas";
+            return Err(Fault::new(sign, "this sign may join two values or begin a new one", fix));
+        }
+        if items.len() == 1 { Ok(items.remove(0)) } else { Set::new(SetKind::List(items), self.since(start)) }
+    }
+
+    /// Reads `...` and any end after it; `terms` are the items before it.
+    fn continued(&mut self, terms: Vec<Set>, start: Span) -> Faulty<Set> {
+        let dots: Span = self.advance();
+        let has_end: bool = self.eat(",") || self.starts_value();
+        let last: Option<Expr> = if has_end { Some(self.expression(ARITHMETIC)?) } else { None };
+        pattern::continued(terms, last, dots, self.since(start))
+    }
+
+    fn item(&mut self) -> Faulty<Set> {
+        let item: Set = self.range(0)?;
+        if !self.eat("for") {
+            return Ok(item);
+        }
+        let SetKind::One(body) = item.kind else {
+            return Err(Fault::new(
+                item.span,
+                "`for` needs one value before it",
+                "write `2i+1 for i in 0..9`",
+            ));
+        };
+        let Lexeme::Name(variable) = self.peek().lexeme.clone() else {
+            return Err(self.unexpected("a name"));
+        };
+        self.advance();
+        self.expect("in")?;
+        let outer: bool = std::mem::replace(&mut self.if_filters, true);
+        let source: Set = self.range(ARITHMETIC)?;
+        let mut filter: Option<Expr> = None;
+        while self.eat("if") {
+            let condition: Expr = self.expression(0)?;
+            filter = Some(match filter {
+                Some(earlier) => Expr::binary(Binary::And, earlier, condition)?,
+                None => condition,
+            });
+        }
+        self.if_filters = outer;
+        if self.symbol(0) == "for" {
+            let fix: &str = "feed one into the other: `i+1 for i in (j^2 for j in 1..9)`";
+            return Err(Fault::new(self.peek().span, "an item takes one `for`", fix));
+        }
+        let span: Span = self.since(item.span);
+        Set::new(SetKind::Built(Arc::new(Built { body, variable, slot: 0, source, filter })), span)
+    }
+
+    /// A bracketed list, a named set, a range or one value, whose expressions are at `level` or tighter.
+    pub(super) fn range(&mut self, level: u8) -> Faulty<Set> {
+        let start: Span = self.peek().span;
+        let first: Expr = match (self.symbol(0), self.symbol(1)) {
+            ("{", "}") | ("[", "]") => {
+                self.next += 2;
+                return Set::new(SetKind::List(Vec::new()), self.since(start));
+            }
+            ("{" | "[", _) => return self.bracketed(|parser| parser.set(false)),
+            ("(", _) => match self.bracketed(|parser| parser.set(true))? {
+                Set { kind: SetKind::One(mut inner), .. } => {
+                    inner.span = self.since(start);
+                    self.operators(inner, level)?
+                }
+                list => return Ok(list),
+            },
+            _ => match self.peek().lexeme.clone() {
+                Lexeme::Name(name) if set_names().any(|known| known == name) => return self.named_set(&name),
+                _ => self.expression(level)?,
+            },
+        };
+        if !self.eat("..") {
+            return Set::new(SetKind::One(first), self.since(start));
+        }
+        let last: Option<Expr> = if self.starts_value() { Some(self.expression(level)?) } else { None };
+        let step: Option<Expr> = if self.eat("step") { Some(self.expression(level)?) } else { None };
+        Set::new(SetKind::Range { first, last, step }, self.since(start))
+    }
+
+    fn named_set(&mut self, name: &str) -> Faulty<Set> {
+        let start: Span = self.advance();
+        let one: Expr = Expr::number(1, start);
+        let kind: SetKind = if let Some(sequence) =
+            Sequence::ALL.into_iter().find(|known| known.name() == name)
+        {
+            SetKind::Named { sequence, first: 1, last: None }
+        } else if name == "all" {
+            SetKind::Range { first: one, last: None, step: None }
+        } else if self.symbol(0) == "(" {
+            let argument: Expr = self.bracketed(|parser| parser.expression(0))?;
+            match name {
+                "powers" => SetKind::Geometric { first: one, ratio: argument, last: None },
+                "divisors" => SetKind::Divisors(argument),
+                _ => SetKind::Digits(argument),
+            }
+        } else {
+            let example: &str = if name == "powers" { "2" } else { "n" };
+            let fix: String = format!("write '{}({example})', in quotes for the shell", self.written(start));
+            return Err(Fault::new(start, format!("`{name}` needs a value in brackets"), fix));
+        };
+        Set::new(kind, self.since(start))
+    }
+}

@@ -1,0 +1,264 @@
+//! Syntax trees of expressions and of sets of integers.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::fault::{Fault, Faulty, Span};
+use super::sequence::Sequence;
+use crate::limits::{MAX_DEPTH, MAX_NODES};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Negate,
+    Not,
+    Abs,
+    Isqrt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down.
+    Divide,
+    /// Has the sign of the divisor.
+    Modulo,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    Xor,
+    Min,
+    Max,
+    Gcd,
+    Lcm,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    And,
+    Or,
+    Implies,
+    Iff,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Number(i128),
+    /// A literal past 128 bits, which only a heap can use.
+    Huge(BigInt),
+    Text(String),
+    /// `slot` is set when names are resolved.
+    Variable {
+        name: String,
+        slot: usize,
+    },
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    /// Condition, value if true, value if false.
+    Choice(Box<[Expr; 3]>),
+    In(Box<Expr>, Box<Set>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub(crate) kind: Kind,
+    pub(super) span: Span,
+    size: Size,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SetKind {
+    One(Expr),
+    /// Without a step, by ones; without a last value, endless.
+    Range {
+        first: Expr,
+        last: Option<Expr>,
+        step: Option<Expr>,
+    },
+    /// `first`, `first·ratio`, …; `powers(k)` has `first` 1.
+    Geometric {
+        first: Expr,
+        ratio: Expr,
+        last: Option<Expr>,
+    },
+    Named {
+        sequence: Sequence,
+        first: i128,
+        last: Option<Expr>,
+    },
+    Divisors(Expr),
+    Digits(Expr),
+    List(Vec<Set>),
+    Built(Arc<Built>),
+    Except(Box<Set>, Box<Set>),
+}
+
+/// `body for variable in source if filter`.
+#[derive(Clone, Debug)]
+pub(crate) struct Built {
+    pub(super) body: Expr,
+    pub(super) variable: String,
+    /// The variable's slot: the first one after those of the enclosing scope.
+    pub(super) slot: usize,
+    pub(super) source: Set,
+    pub(super) filter: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Set {
+    pub(crate) kind: SetKind,
+    pub(super) span: Span,
+    size: Size,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Size {
+    depth: usize,
+    nodes: usize,
+}
+
+/// A child of a node.
+#[derive(Clone, Copy)]
+pub(super) enum Node<'a> {
+    Expr(&'a Expr),
+    Set(&'a Set),
+}
+
+impl Size {
+    const LEAF: Size = Size { depth: 1, nodes: 1 };
+
+    /// Trees are measured as they are built, so none too deep to walk ever exists.
+    fn above(children: &[Node], span: Span) -> Faulty<Size> {
+        let size: Size = children.iter().fold(Size::LEAF, |size, child| {
+            let below: Size = match child {
+                Node::Expr(expr) => expr.size,
+                Node::Set(set) => set.size,
+            };
+            Size { depth: size.depth.max(below.depth + 1), nodes: size.nodes + below.nodes }
+        });
+        if size.depth > MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        if size.nodes > MAX_NODES {
+            let cause: String =
+                format!("this has more than the limit of {MAX_NODES} numbers, names and operators");
+            return Err(Fault::new(span, cause, "use ranges, or split it into several claims"));
+        }
+        Ok(size)
+    }
+}
+
+pub(super) fn too_deep(span: Span) -> Box<Fault> {
+    let cause: String = format!("this is nested or chained past the limit of {MAX_DEPTH} levels");
+    Fault::new(span, cause, "remove spare brackets, and group a long chain: (a+b+c) + (d+e+f)")
+}
+
+impl<'a> Node<'a> {
+    fn children(self) -> Vec<Node<'a>> {
+        let exprs = |found: &[Option<&'a Expr>]| found.iter().flatten().copied().map(Node::Expr).collect();
+        match self {
+            Node::Expr(expr) => match &expr.kind {
+                Kind::Number(_) | Kind::Huge(_) | Kind::Text(_) | Kind::Variable { .. } => Vec::new(),
+                Kind::Unary(_, operand) => vec![Node::Expr(operand)],
+                Kind::Binary(_, left, right) => vec![Node::Expr(left), Node::Expr(right)],
+                Kind::Choice(parts) => parts.iter().map(Node::Expr).collect(),
+                Kind::In(value, set) => vec![Node::Expr(value), Node::Set(set)],
+            },
+            Node::Set(set) => match &set.kind {
+                SetKind::One(expr) | SetKind::Divisors(expr) | SetKind::Digits(expr) => {
+                    vec![Node::Expr(expr)]
+                }
+                SetKind::Range { first, last, step } => exprs(&[Some(first), last.as_ref(), step.as_ref()]),
+                SetKind::Geometric { first, ratio, last } => {
+                    exprs(&[Some(first), Some(ratio), last.as_ref()])
+                }
+                SetKind::Named { last, .. } => exprs(&[last.as_ref()]),
+                SetKind::List(items) => items.iter().map(Node::Set).collect(),
+                SetKind::Built(built) => [Node::Expr(&built.body), Node::Set(&built.source)]
+                    .into_iter()
+                    .chain(built.filter.as_ref().map(Node::Expr))
+                    .collect(),
+                SetKind::Except(kept, removed) => vec![Node::Set(kept), Node::Set(removed)],
+            },
+        }
+    }
+
+    /// Whether `test` holds for any expression in the tree.
+    pub(super) fn any(self, test: &impl Fn(&Expr) -> bool) -> bool {
+        matches!(self, Node::Expr(expr) if test(expr))
+            || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    pub(super) fn reads(self, wanted: usize) -> bool {
+        self.any(&|expr| matches!(expr.kind, Kind::Variable { slot, .. } if slot == wanted))
+    }
+
+    /// Adds the names that no `for` binds, each once, in the order written.
+    pub(super) fn free_names(self, bound: &mut Vec<&'a str>, names: &mut Vec<&'a str>) {
+        match self {
+            Node::Expr(Expr { kind: Kind::Variable { name, .. }, .. }) => {
+                if !bound.contains(&name.as_str()) && !names.contains(&name.as_str()) {
+                    names.push(name);
+                }
+            }
+            Node::Set(Set { kind: SetKind::Built(built), .. }) => {
+                Node::Set(&built.source).free_names(bound, names);
+                bound.push(&built.variable);
+                for expr in [&built.body].into_iter().chain(&built.filter) {
+                    Node::Expr(expr).free_names(bound, names);
+                }
+                bound.pop();
+            }
+            _ => self.children().into_iter().for_each(|child| child.free_names(bound, names)),
+        }
+    }
+}
+
+impl Expr {
+    pub(super) fn new(kind: Kind, span: Span) -> Faulty<Expr> {
+        let mut expr: Expr = Expr { kind, span, size: Size::LEAF };
+        expr.size = Size::above(&Node::Expr(&expr).children(), span)?;
+        Ok(expr)
+    }
+
+    pub(super) fn number(value: i128, span: Span) -> Expr {
+        Expr { kind: Kind::Number(value), span, size: Size::LEAF }
+    }
+
+    pub(super) fn unary(op: Unary, operand: Expr, span: Span) -> Faulty<Expr> {
+        let span: Span = span.to(operand.span);
+        Expr::new(Kind::Unary(op, Box::new(operand)), span)
+    }
+
+    pub(super) fn binary(op: Binary, left: Expr, right: Expr) -> Faulty<Expr> {
+        let span: Span = left.span.to(right.span);
+        Expr::new(Kind::Binary(op, Box::new(left), Box::new(right)), span)
+    }
+
+    pub(super) fn choice(condition: Expr, yes: Expr, no: Expr) -> Faulty<Expr> {
+        let span: Span = condition.span.to(yes.span).to(no.span);
+        Expr::new(Kind::Choice(Box::new([condition, yes, no])), span)
+    }
+
+    pub(crate) fn reads(&self, slot: usize) -> bool {
+        Node::Expr(self).reads(slot)
+    }
+}
+
+impl Set {
+    pub(super) fn new(kind: SetKind, span: Span) -> Faulty<Set> {
+        let mut set: Set = Set { kind, span, size: Size::LEAF };
+        set.size = Size::above(&Node::Set(&set).children(), span)?;
+        Ok(set)
+    }
+
+    /// The items of a list; any other set is its own one item.
+    pub(crate) fn items(&self) -> &[Set] {
+        if let SetKind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
+    }
+}

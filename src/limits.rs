@@ -1,0 +1,34 @@
+//! Every limit on input and work, with its reason. docs/limits.md states them for users.
+
+/// Characters in a game or an expression: more than a command line holds.
+pub(crate) const MAX_TEXT: usize = 2_000_000;
+/// Levels of a syntax tree, which every walk recurses through.
+pub(crate) const MAX_DEPTH: usize = 500;
+/// Nodes of one expression; `a < b < c` copies `b`, so short text can have many.
+pub(crate) const MAX_NODES: usize = 200_000;
+/// Decimal digits of a heap: reading and printing one takes about a second at this size.
+pub(crate) const MAX_DIGITS: usize = 1_000_000;
+
+/// The limits that options can raise.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// How far a period search goes; by default that depends on what a heap costs.
+    pub(crate) heaps: Option<u64>,
+    /// Bytes for the tables of one game.
+    pub(crate) memory: u64,
+    /// Candidates tried for one member of a set, and members listed one by one.
+    pub(crate) steps: u64,
+    /// Points times heaps in one run.
+    pub(crate) cells: u128,
+}
+
+impl Limits {
+    pub(crate) const DEFAULT: Limits =
+        Limits { heaps: None, memory: 1 << 30, steps: 5_000_000, cells: 10_000_000_000_000 };
+}
+
+/// Leaves room in 128 bits for a preperiod and a period of many times the largest move.
+pub(crate) const MAX_MOVE: i128 = 10i128.pow(36);
+
+/// Each thread's stack, which holds the deepest tree many times over.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
