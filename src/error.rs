@@ -75,6 +75,11 @@ impl Error {
     /// Names the place, such as a point of the grid or a line of a file.
     pub(crate) fn at(self, place: impl Display) -> Error {
         let place: String = place.to_string();
-        if place.is_empty() { self } else { Error::new(self.kind, format!("at {place}: {}", self.message)) }
+        match self.message.strip_prefix("at ") {
+            _ if place.is_empty() => self,
+            // A point comes before the heap that was already named.
+            Some(heap) if heap.starts_with("n=") => Error::new(self.kind, format!("at {place}, {heap}")),
+            _ => Error::new(self.kind, format!("at {place}: {}", self.message)),
+        }
     }
 }

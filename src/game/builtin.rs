@@ -1,0 +1,42 @@
+//! The built-in games. They are only data: the engine never sees their claims.
+
+#[derive(Debug)]
+pub(crate) struct BuiltIn {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) rule: &'static str,
+    /// Default values, as `NAME=VALUES` would give them.
+    pub(crate) ranges: [(&'static str, &'static str); 2],
+    pub(crate) claims: [&'static str; 2],
+    /// The columns of the judge's input, which follow a count.
+    pub(crate) judge_fields: [&'static str; 2],
+    /// The judge's output for one query, as `--print` would give it.
+    pub(crate) judge_answer: &'static str,
+}
+
+pub(crate) static BUILT_IN: [BuiltIn; 2] = [
+    BuiltIn {
+        name: "cf1194d",
+        title: "Codeforces 1194D, \"1-2-K Game\"",
+        rule: "1,2,k",
+        ranges: [("k", "3..60"), ("n", "0..150")],
+        claims: ["lose iff (k%3 ? n%3==0 : n%(k+1)%3==0 and n%(k+1)!=k)", "period == (k%3 ? 3 : k+1)"],
+        judge_fields: ["n", "k"],
+        judge_answer: "win ? \"Alice\" : \"Bob\"",
+    },
+    BuiltIn {
+        name: "boj5386",
+        title: "Baekjoon 5386, \"Doubloon Game\"",
+        rule: "powers(k)",
+        ranges: [("k", "1..60"), ("n", "0..150")],
+        claims: ["move == (k%2 ? n%2 : n%(k+1)==k ? k : n%(k+1)%2)", "period == (k%2 ? 2 : k+1)"],
+        judge_fields: ["n", "k"],
+        judge_answer: "move",
+    },
+];
+
+impl BuiltIn {
+    pub(crate) fn named(name: &str) -> Option<&'static BuiltIn> {
+        BUILT_IN.iter().find(|game| game.name.eq_ignore_ascii_case(name.trim()))
+    }
+}

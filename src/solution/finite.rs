@@ -1,0 +1,192 @@
+//! Choosing the method for a finite set of moves under normal play.
+
+use std::sync::Mutex;
+
+use super::solver::{Want, Wants, within_memory};
+use super::store::Store;
+use super::track::Track;
+use crate::engine::{self, Planes, Sliding, Stream, Table};
+use crate::error::Result;
+use crate::game::{Convention, Finite, Interval};
+use crate::limits::Limits;
+use crate::period::{self, Cycle, Periodicity, Search};
+use crate::segments;
+use crate::values::Values;
+
+/// Above this largest move, a table takes longer than segments do.
+const LARGE_MOVE: u128 = 1 << 17;
+/// Segments multiply with the moves; past this many they seldom close.
+const SEGMENT_MOVES: u128 = 64;
+/// Above this, a single interval is answered by its theorem, and below it by the DP.
+const HUGE_INTERVAL: u128 = 1 << 22;
+/// How far a search goes by default: a second or two for a few moves.
+const SEARCH_HEAPS: u64 = 4_000_000_000;
+/// The default search is shortened so that heaps times the cost of a word stay below this.
+const SEARCH_WORK: u64 = 200_000_000_000;
+/// The same for the sliding kernel, which takes nanoseconds for each heap and interval.
+const SLIDING_HEAPS: u64 = 100_000_000;
+/// A table this short is cheaper to compute than to search.
+const SHORT_TABLE: u128 = 4096;
+/// With up to this many moves, the period usually divides the sum of two of them.
+const GUESSED_MOVES: usize = 4;
+
+/// What the two sequences of one game share.
+pub(super) struct Work<'a> {
+    pub(super) planes: &'a mut Planes,
+    pub(super) limits: &'a Limits,
+    pub(super) wants: Wants,
+    /// Whether `planes` hold this game.
+    pub(super) started: bool,
+    pub(super) outcome_period: Option<usize>,
+}
+
+impl Work<'_> {
+    #[inline]
+    pub(super) fn solve(&mut self, moves: &Finite, values: Values, want: Want) -> Result<Track> {
+        if moves.largest() > LARGE_MOVE
+            && let Some(track) = self.without_table(moves, values, want)
+        {
+            return Ok(track);
+        }
+        if values == Values::Grundy && engine::is_wide(moves) {
+            return self.slide(moves, Convention::NORMAL, want);
+        }
+        self.words(moves, values, want)
+    }
+
+    fn without_table(&self, moves: &Finite, values: Values, want: Want) -> Option<Track> {
+        let table: u128 = if want.period { moves.largest() } else { want.heaps.min(moves.largest()) };
+        let fits: bool = Planes::bytes(moves.count(), table, values, 3 * table) <= self.limits.memory.into();
+        // Reading one heap from segments costs as much as computing a word of them.
+        if table <= LARGE_MOVE || (table / 64 < want.cells && fits && !want.period) {
+            return None;
+        }
+        let (store, cycle): (Store, Cycle) = match *moves.intervals() {
+            [Interval { low, high }] if high > HUGE_INTERVAL => {
+                (Store::Interval { low, high }, Cycle::of_interval(low, high))
+            }
+            _ if moves.count() <= SEGMENT_MOVES => {
+                let steps: u64 = (moves.largest() / 8).min(4_000_000) as u64;
+                let segments: segments::Segments =
+                    segments::solve(&moves.iter().collect::<Vec<u128>>(), values, steps)?;
+                let cycle: Cycle = Cycle::of_segments(&segments);
+                (Store::Segments(Box::new(segments)), cycle)
+            }
+            _ => return None,
+        };
+        let stored: u128 = cycle.repeat().preperiod + cycle.repeat().period;
+        Some(Track::new(values, store, stored, Periodicity::Proved(cycle)))
+    }
+
+    /// How far to search, and how many heaps to hold if that finds nothing.
+    #[inline]
+    fn extents(&self, want: Want, default: u64, reach: u64) -> (u64, u64) {
+        let (default, reach): (u64, u64) =
+            if want.if_cheap { (default / 16, reach / 16) } else { (default, reach) };
+        let limit: u64 = self.limits.heaps.unwrap_or(default);
+        let is_near: bool = want.heaps <= limit.max(reach).into();
+        let held: u64 = if is_near { want.heaps as u64 } else { 0 };
+        let search: u64 = if want.period || !is_near {
+            limit
+        } else if want.heaps <= SHORT_TABLE {
+            0
+        } else {
+            limit.min(held)
+        };
+        (search, held)
+    }
+
+    #[inline]
+    fn words(&mut self, moves: &Finite, values: Values, want: Want) -> Result<Track> {
+        if !self.started {
+            // Moves past every heap that is read or searched change nothing.
+            let extents = self.wants[values as usize..]
+                .iter()
+                .filter(|want| !want.is_nothing())
+                .map(|&want| self.extents(want, SEARCH_HEAPS, SEARCH_HEAPS));
+            let needed =
+                extents.map(|(search, held)| if moves.largest() < search.into() { search } else { held });
+            let horizon: u128 = needed.max().unwrap_or(0).into();
+            let largest: u128 = moves.largest().min(horizon);
+            within_memory(Planes::bytes(moves.count(), largest, Values::Outcome, 4 * largest), self.limits)?;
+            self.planes.start(moves.between(1, horizon));
+            self.started = true;
+        }
+        let largest: u128 = self.planes.largest_move() as u128;
+        within_memory(Planes::bytes(moves.count(), largest, values, 4 * largest), self.limits)?;
+        let cost: u64 = self.planes.word_cost(values);
+        let default: u64 = if cost <= SEARCH_WORK / SEARCH_HEAPS { SEARCH_HEAPS } else { SEARCH_WORK / cost };
+        let (heaps, held): (u64, u64) = self.extents(want, default, SEARCH_HEAPS);
+        let searched: u64 = if moves.largest() < heaps.into() { heaps } else { 0 };
+        let cycle: Option<Cycle> = if searched > 0 { self.search(moves, values, heaps) } else { None };
+
+        let needed: u64 =
+            cycle.map_or(held, |cycle| (cycle.repeat().preperiod + cycle.repeat().period) as u64);
+        let periodicity: Periodicity = cycle.map_or(Periodicity::None { searched }, Periodicity::Proved);
+        let in_planes: u64 = self.planes.heaps(values).end;
+        if needed <= in_planes
+            || needed.div_ceil(64) <= self.planes.words_within(values, self.limits.memory) as u64
+        {
+            self.planes.extend(values, needed.div_ceil(64) as usize);
+            // Planes that lack the largest moves are right only for the heaps that were asked for.
+            let stored: u64 = if largest == moves.largest() { needed.max(in_planes) } else { needed };
+            return Ok(Track::new(values, Store::Planes, stored.into(), periodicity));
+        }
+        let stream: Stream = Stream::new(self.planes, values, self.limits.memory);
+        Ok(Track::new(values, Store::Streamed(Box::new(Mutex::new(stream))), needed.into(), periodicity))
+    }
+
+    #[inline]
+    fn search(&mut self, moves: &Finite, values: Values, heaps: u64) -> Option<Cycle> {
+        let mut guesses: [usize; GUESSED_MOVES * (GUESSED_MOVES - 1) / 2] = [0; _];
+        let mut count: usize = 0;
+        let mut guess = |distance: usize| {
+            guesses[count] = distance;
+            count += 1;
+        };
+        let unit: usize = self.outcome_period.unwrap_or(1);
+        if self.outcome_period.is_some() {
+            // Grundy values have the outcomes' period, or a small multiple of it.
+            [unit, 2 * unit].into_iter().for_each(&mut guess);
+        }
+        if moves.count() <= GUESSED_MOVES as u128 - u128::from(self.outcome_period.is_some()) {
+            let mut sizes: [usize; GUESSED_MOVES] = [0; _];
+            let known: usize =
+                sizes.iter_mut().zip(moves.iter()).map(|(size, own)| *size = own as usize).count();
+            for high in (0..known).rev() {
+                let sums = sizes[..high.max(usize::from(known == 1))].iter().map(|low| low + sizes[high]);
+                sums.filter(|sum| unit == 1 || sum.is_multiple_of(unit)).for_each(&mut guess);
+            }
+        }
+        let search: Search =
+            Search { values, guesses: &guesses[..count], unit, heaps, memory: self.limits.memory };
+        let cycle: Cycle = period::search(self.planes, &search)?;
+        self.outcome_period = Some(cycle.repeat().period as usize);
+        Some(cycle)
+    }
+
+    /// Grundy values by the sliding kernel, under any convention.
+    pub(super) fn slide(&self, moves: &Finite, convention: Convention, want: Want) -> Result<Track> {
+        let (limit, held): (u64, u64) =
+            self.extents(want, SLIDING_HEAPS / moves.intervals().len() as u64, SLIDING_HEAPS);
+        let mut sliding: Sliding = Sliding::new(convention);
+        let mut extend = |heaps: u64| -> Result<Option<Cycle>> {
+            within_memory(4 * u128::from(heaps) + 8 * moves.largest().min(heaps.into()), self.limits)?;
+            sliding.extend_fixed(moves, heaps as usize);
+            // Overshoot ends at the largest move, so from there on the window decides what follows.
+            Ok(period::in_values(&sliding.values, moves.largest().min(heaps.into()) as usize))
+        };
+        let searched: u64 = if moves.largest() < limit.into() { limit } else { 0 };
+        let (mut heaps, mut cycle): (u64, Option<Cycle>) = (0, None);
+        while heaps < searched && cycle.is_none() {
+            heaps = (2 * heaps).max(3 * moves.largest() as u64 + 2).min(searched);
+            cycle = extend(heaps)?;
+        }
+        if cycle.is_none() && held > heaps {
+            extend(held)?;
+        }
+        let stored: u128 = sliding.values.len() as u128;
+        let periodicity: Periodicity = cycle.map_or(Periodicity::None { searched }, Periodicity::Proved);
+        Ok(Track::new(Values::Grundy, Store::Table(Table::Grundy(sliding.values)), stored, periodicity))
+    }
+}

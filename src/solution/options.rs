@@ -1,0 +1,206 @@
+//! The moves from one heap to a given value: to 0, they are the winning moves.
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::Solution;
+use super::track::{FAR, Reader};
+use crate::error::{Error, Result};
+use crate::game::{Finite, Infinite, Interval, Moves, Room};
+use crate::period::Repeat;
+use crate::values::Values;
+
+/// Moves of an infinite set that are tried only to count the winning ones.
+const COUNTED: u64 = 200_000;
+/// The longest period whose residues are examined.
+const MAX_RESIDUES: u128 = 1 << 22;
+
+/// What is asked of a list of moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tally {
+    pub(crate) listed: usize,
+    /// Whether to go on, to count them all.
+    pub(crate) counts: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct WinningMoves {
+    /// Ascending, with none left out before the last.
+    pub(crate) smallest: Vec<BigUint>,
+    pub(crate) count: u128,
+    /// False if there may be more than `count`.
+    pub(crate) is_complete: bool,
+}
+
+/// One search, from `heap`, which `near` stands for.
+struct Hunt<'a> {
+    reader: Reader<'a>,
+    heap: &'a BigUint,
+    near: u128,
+    target: i128,
+    tally: Tally,
+    found: WinningMoves,
+}
+
+impl Solution {
+    /// The moves from `heap` to a heap whose value is `target`, which for outcomes must be 0.
+    pub(crate) fn moves_to(
+        &self,
+        values: Values,
+        heap: &BigUint,
+        target: i128,
+        tally: Tally,
+    ) -> Result<WinningMoves> {
+        let reader: Reader = self.reader(values);
+        let found: WinningMoves = WinningMoves { is_complete: true, ..WinningMoves::default() };
+        let mut hunt: Hunt = Hunt { reader, heap, near: reader.near(heap, 1)?, target, tally, found };
+        let overshoots: bool = self.convention.overshoot && !heap.is_zero() && reader.value(0) == target;
+        match &self.moves {
+            Moves::Finite(moves) => {
+                hunt.among(moves);
+                moves
+                    .between(hunt.near + 1, u128::MAX)
+                    .filter(|_| overshoots)
+                    .for_each(|beyond| hunt.all_of(beyond));
+            }
+            Moves::ByHeap(rule) => {
+                if hunt.near >= reader.track.stored {
+                    let cause: &str =
+                        "undecided: the rule reads n, so its moves are known only within the table";
+                    return Err(Error::undecided(cause).help("--max-heaps N computes the table as far as N"));
+                }
+                let mut room: Room = Room::default();
+                let (legal, beyond) = rule.at(hunt.near, overshoots, &mut room)?;
+                hunt.among(legal);
+                hunt.found.is_complete &= beyond.is_none();
+                beyond.into_iter().for_each(|size| hunt.add(size.into()));
+            }
+            Moves::Infinite(moves) => {
+                hunt.among_infinite(moves, self.steps)?;
+                if overshoots && hunt.found.is_complete && hunt.near < FAR / 2 {
+                    let wanted: usize = tally.listed - hunt.found.smallest.len();
+                    for size in moves.between(hunt.near as i128 + 1, i128::MAX).take(wanted) {
+                        hunt.add((size? as u128).into());
+                    }
+                }
+                hunt.found.is_complete &= !overshoots;
+            }
+        }
+        if hunt.found.smallest.is_empty() && !hunt.found.is_complete && reader.value(hunt.near) > target {
+            let cause: &str = "undecided: a winning move exists, but it was not among the moves tried";
+            return Err(
+                Error::undecided(cause).help("--max-steps tries more moves; `--print win` needs none")
+            );
+        }
+        Ok(hunt.found)
+    }
+}
+
+impl Hunt<'_> {
+    fn has_room(&self) -> bool {
+        self.found.smallest.len() < self.tally.listed
+    }
+
+    fn is_done(&self) -> bool {
+        !self.has_room() && !self.tally.counts
+    }
+
+    fn add(&mut self, size: BigUint) {
+        if self.has_room() {
+            self.found.smallest.push(size);
+        }
+        self.found.count += 1;
+    }
+
+    fn all_of(&mut self, moves: Interval) {
+        let room: usize = self.tally.listed - self.found.smallest.len();
+        self.found.smallest.extend((moves.low..=moves.high).take(room).map(BigUint::from));
+        self.found.count += moves.width();
+    }
+
+    fn among(&mut self, moves: &Finite) {
+        for Interval { low, high } in moves.between(1, self.near) {
+            let (first, mut end): (u128, u128) = (self.near - high, self.near - low + 1);
+            while let Some(option) =
+                self.has_room().then(|| self.reader.last(self.target, first, end)).flatten()
+            {
+                self.add((self.near - option).into());
+                end = option;
+            }
+            if self.is_done() {
+                self.found.is_complete = false;
+                return;
+            }
+            if !self.has_room() {
+                self.found.count += self.reader.count(self.target, first, end);
+            }
+        }
+    }
+
+    /// Tries the moves in `low..=high`, and says whether it got through them all.
+    fn try_moves(
+        &mut self,
+        moves: &Infinite,
+        low: u128,
+        high: u128,
+        patience: impl Fn(&Self) -> u64,
+    ) -> Result<bool> {
+        for (size, tried) in moves.between(low as i128, high as i128).zip(0..) {
+            if self.is_done() || tried >= patience(self) {
+                return Ok(false);
+            }
+            let size: u128 = size? as u128;
+            if self.reader.value(self.near - size) == self.target {
+                self.add(size.into());
+            }
+        }
+        Ok(true)
+    }
+
+    fn among_infinite(&mut self, moves: &Infinite, steps: u64) -> Result<()> {
+        let track = self.reader.track;
+        let in_table: u128 = track.stored.min(self.near);
+        self.found.is_complete = self.try_moves(moves, 1, in_table, |_| u64::MAX)?;
+        let Some(Repeat { preperiod, period }) = track.repeat.filter(|_| self.found.is_complete) else {
+            return self
+                .try_moves(moves, in_table + 1, self.near, |_| u64::MAX)
+                .map(|all| self.found.is_complete &= all);
+        };
+        let preperiod: u128 = track.lead.length + preperiod;
+        let reaches_cycle: bool = period > MAX_RESIDUES || {
+            let residues: Vec<bool> = moves.members.residues_above(in_table as i128, period as usize);
+            let mut cycle: Vec<i128> = Vec::new();
+            self.reader.values(preperiod, period as usize, &mut cycle);
+            let residue = |option: u128| ((self.near % period + period - option % period) % period) as usize;
+            (preperiod..).zip(cycle).any(|(option, value)| value == self.target && residues[residue(option)])
+        };
+        if reaches_cycle {
+            let is_far: bool = *self.heap != self.near.into();
+            let patience = |hunt: &Self| if hunt.found.smallest.is_empty() { steps } else { COUNTED };
+            self.found.is_complete =
+                self.try_moves(moves, in_table + 1, if is_far { FAR / 2 } else { self.near }, patience)?
+                    && !is_far;
+            return Ok(());
+        }
+        // Any further move must reach all the way back into the preperiod.
+        let mut end: u128 = preperiod.min(self.near - in_table);
+        while let Some(option) = self.reader.last(self.target, 0, end) {
+            let size: BigUint = self.heap - option;
+            match size
+                .to_i128()
+                .map(|size| moves.contains(size))
+                .transpose()?
+                .or_else(|| moves.members.contains_far(&size.clone().into()))
+            {
+                Some(true) => self.add(size),
+                Some(false) => {}
+                None => {
+                    self.found.is_complete = false;
+                    break;
+                }
+            }
+            end = option;
+        }
+        Ok(())
+    }
+}

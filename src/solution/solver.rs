@@ -1,0 +1,169 @@
+//! Solving one game after another, each only as far as is wanted, in storage that is reused.
+
+use super::lead::Lead;
+use super::store::Store;
+use super::track::Track;
+use super::{Solution, finite, unbounded};
+use crate::engine::Planes;
+use crate::error::{Error, Result};
+use crate::game::{Convention, Finite, Game, Moves};
+use crate::lang::{Env, Members};
+use crate::limits::Limits;
+use crate::period::{Cycle, Periodicity};
+use crate::values::Values;
+use crate::vector::Backend;
+
+/// What is wanted of one sequence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Want {
+    pub(crate) period: bool,
+    /// One past the largest heap that will be read; `u128::MAX` stands for anything larger.
+    pub(crate) heaps: u128,
+    /// How many heaps will be read, which decides whether a table is worth making.
+    pub(crate) cells: u128,
+    /// Whether to give up rather than take seconds.
+    pub(crate) if_cheap: bool,
+}
+
+impl Want {
+    pub(crate) const PERIOD: Want = Want { period: true, heaps: 0, cells: 0, if_cheap: false };
+
+    /// Every heap below `heaps`.
+    pub(crate) fn table(heaps: u128) -> Want {
+        Want { heaps, cells: heaps, ..Want::default() }
+    }
+
+    pub(super) fn is_nothing(&self) -> bool {
+        !self.period && self.heaps == 0
+    }
+
+    fn after(self, lead: Lead) -> Want {
+        Want { heaps: self.heaps.saturating_sub(lead.length), ..self }
+    }
+}
+
+/// For the outcomes, then for the Grundy values: indexed by `Values`.
+pub(crate) type Wants = [Want; 2];
+
+#[derive(Debug)]
+pub(crate) struct Solver {
+    limits: Limits,
+    backend: Backend,
+    /// Whether an observed period answers for the heaps beyond the table.
+    pub(crate) trust_observed: bool,
+    members: Members,
+    solution: Solution,
+}
+
+impl Solver {
+    pub(crate) fn new(limits: Limits) -> Solver {
+        Solver::on(Backend::best(), limits)
+    }
+
+    pub(crate) fn on(backend: Backend, limits: Limits) -> Solver {
+        let solution: Solution = Solution {
+            moves: Moves::default(),
+            convention: Convention::NORMAL,
+            planes: Planes::new(backend),
+            tracks: [Values::Outcome, Values::Grundy].map(Track::empty),
+            steps: limits.steps,
+        };
+        Solver { limits, backend, trust_observed: false, members: Members::default(), solution }
+    }
+
+    /// The game last solved.
+    pub(crate) fn solution(&self) -> &Solution {
+        &self.solution
+    }
+
+    pub(crate) fn into_solution(self) -> Solution {
+        self.solution
+    }
+
+    /// Solves `game` at the point whose values are in `slots`, which has room for the heap after them.
+    #[inline]
+    pub(crate) fn solve(&mut self, game: &Game, slots: &[i128], wants: Wants) -> Result<&Solution> {
+        game.moves(Env { slots, steps: self.limits.steps }, &mut self.members, &mut self.solution.moves)?;
+        self.solve_moves(game.convention, wants)
+    }
+
+    /// Solves the game with exactly these moves.
+    pub(crate) fn solve_finite(
+        &mut self,
+        moves: Finite,
+        convention: Convention,
+        wants: Wants,
+    ) -> Result<&Solution> {
+        self.solution.moves = Moves::Finite(moves);
+        self.solve_moves(convention, wants)
+    }
+
+    fn solve_moves(&mut self, convention: Convention, wants: Wants) -> Result<&Solution> {
+        self.solution.convention = convention;
+        let Solution { moves, planes, tracks, .. } = &mut self.solution;
+        let mut finite: finite::Work =
+            finite::Work { planes, limits: &self.limits, wants, started: false, outcome_period: None };
+        for values in [Values::Outcome, Values::Grundy] {
+            let (want, track): (Want, &mut Track) = (wants[values as usize], &mut tracks[values as usize]);
+            let constant = |value: i128| {
+                Track::new(values, Store::Constant(value), 1, Periodicity::Proved(Cycle::CONSTANT))
+            };
+            let mut lead: Lead = Lead::NONE;
+            *track = match moves {
+                _ if want.is_nothing() => Track::empty(values),
+                Moves::ByHeap(rule) => unbounded::by_heap(rule, convention, values, want, &self.limits)?,
+                Moves::Finite(moves) if moves.intervals().is_empty() => constant(convention.misere.into()),
+                Moves::Finite(moves) if convention.overshoot && values == Values::Grundy => {
+                    finite.slide(moves, convention, want)?
+                }
+                Moves::Finite(moves) => {
+                    lead = Lead::of(convention, values, moves.intervals()[0].low, Some(moves.largest()));
+                    finite.solve(moves, values, want.after(lead))?
+                }
+                Moves::Infinite(moves) => match moves.between(1, i128::MAX).next().transpose()? {
+                    None => {
+                        return Err(Error::input("the game has no move below the limit of 10^36")
+                            .help("use smaller moves"));
+                    }
+                    Some(smallest) => {
+                        lead = Lead::of(convention, values, smallest as u128, None);
+                        let mut track: Track = match (values, convention.misere, convention.overshoot) {
+                            (Values::Outcome, false, true) => constant(1),
+                            _ => unbounded::infinite(
+                                moves,
+                                values,
+                                want.after(lead),
+                                &mut finite,
+                                self.backend,
+                            )?,
+                        };
+                        if convention.overshoot && !moves.members.is_surely_infinite() {
+                            unbounded::doubt_overshoot(moves, &mut track, want, &self.limits)?;
+                        }
+                        track
+                    }
+                },
+            };
+            if lead != Lead::NONE {
+                let inner: Periodicity = track.periodicity;
+                track.lead_with(lead, finite.planes);
+                track.repeat = if self.trust_observed { inner.found() } else { track.repeat };
+            } else if self.trust_observed {
+                track.repeat = track.periodicity.found();
+            }
+        }
+        Ok(&self.solution)
+    }
+}
+
+pub(super) fn within_memory(bytes: u128, limits: &Limits) -> Result<()> {
+    if bytes <= limits.memory.into() {
+        return Ok(());
+    }
+    let megabytes: u128 = bytes.div_ceil(1 << 20);
+    Err(Error::input(format!(
+        "this game needs about {megabytes} MB for its tables, past the memory limit of {} bytes",
+        limits.memory
+    ))
+    .help(format!("raise it with --max-memory {megabytes}M, or ask for fewer heaps")))
+}

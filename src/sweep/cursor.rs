@@ -1,0 +1,145 @@
+//! A place in the grid, which moves through the points in order.
+
+use std::sync::Arc;
+
+use super::grid::{Census, Grid};
+use crate::error::{Error, Result};
+use crate::lang::{Members, Progression};
+
+/// One axis: its values under the current outer ones, and the next to take.
+#[derive(Clone, Debug, Default)]
+struct Dial {
+    /// Shared, so that a cursor is cheap to copy for another thread.
+    values: Arc<Members>,
+    run: usize,
+    index: u128,
+}
+
+impl Dial {
+    /// Passes over up to `count` values, and says how many that was.
+    fn pass(&mut self, count: u128) -> u128 {
+        let mut left: u128 = count;
+        while let Some(run) = self.values.finite.get(self.run).filter(|_| left > 0) {
+            let passed: u128 = left.min(run.count() - self.index);
+            (left, self.index) = (left - passed, self.index + passed);
+            if self.index == run.count() {
+                (self.run, self.index) = (self.run + 1, 0);
+            }
+        }
+        count - left
+    }
+
+    #[inline]
+    fn take(&mut self) -> Option<i128> {
+        let run: &Progression = self.values.finite.get(self.run)?;
+        let value: i128 = run.at(self.index);
+        (self.run, self.index) =
+            if value == run.last { (self.run + 1, 0) } else { (self.run, self.index + 1) };
+        Some(value)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Cursor<'g> {
+    grid: &'g Grid,
+    /// The parameters at the point last taken.
+    pub(super) slots: Vec<i128>,
+    /// Its value on the first axis, which is its row if there is an input file.
+    pub(super) row: usize,
+    /// With no axis, one dial stands for the only point.
+    dials: Vec<Dial>,
+}
+
+impl<'g> Cursor<'g> {
+    /// Before the point with this index, found by counting and not by walking.
+    pub(super) fn at(grid: &'g Grid, index: u64) -> Result<Cursor<'g>> {
+        let dials: Vec<Dial> = vec![Dial::default(); grid.axes.len().max(1)];
+        let mut cursor: Cursor = Cursor { grid, slots: vec![0; grid.names.len()], row: 0, dials };
+        cursor.load(0)?;
+        let (mut left, last): (u128, usize) = (index.into(), cursor.dials.len() - 1);
+        let mut census: Census = grid.census(u64::MAX, u128::MAX);
+        for axis in (0..last).take_while(|_| index > 0) {
+            let is_uniform: bool = !grid.shapes_later(axis);
+            loop {
+                if !cursor.turn(axis) {
+                    return Ok(cursor);
+                }
+                let below: u128 = grid.count(axis + 1, &mut cursor.slots, &mut census)?;
+                if left < below {
+                    break;
+                }
+                left -= below;
+                if is_uniform && below > 0 {
+                    left -= below * cursor.dials[axis].pass(left / below);
+                }
+            }
+            cursor.load(axis + 1)?;
+        }
+        cursor.dials[last].pass(left);
+        Ok(cursor)
+    }
+
+    fn load(&mut self, axis: usize) -> Result<()> {
+        let dial: &mut Dial = &mut self.dials[axis];
+        (dial.run, dial.index) = (0, 0);
+        let values: &mut Members = Arc::make_mut(&mut dial.values);
+        if self.grid.axes.is_empty() {
+            values.finite = vec![Progression::one(0)];
+            return Ok(());
+        }
+        self.grid.values(axis, &self.slots, values)
+    }
+
+    #[inline]
+    fn turn(&mut self, axis: usize) -> bool {
+        let Some(value) = self.dials[axis].take() else {
+            return false;
+        };
+        if axis == 0 {
+            self.row = value as usize;
+        }
+        if !self.grid.axes.is_empty() {
+            self.grid.assign(axis, value, &mut self.slots);
+        }
+        true
+    }
+
+    /// Turns the outer dials until the last has values again; false at the end of the grid.
+    fn refill(&mut self) -> Result<bool> {
+        let last: usize = self.dials.len() - 1;
+        let mut axis: usize = last;
+        for _ in 0..self.grid.steps.max(2 * last as u64 + 2) {
+            if axis == last && self.dials[last].run < self.dials[last].values.finite.len() {
+                return Ok(true);
+            } else if axis < last && self.turn(axis) {
+                axis += 1;
+                self.load(axis)?;
+            } else if axis == 0 {
+                return Ok(false);
+            } else {
+                axis -= 1;
+            }
+        }
+        Err(Error::input(format!(
+            "finding the grid's next point takes more than the limit of {} steps",
+            self.grid.steps
+        ))
+        .help("check for a range that is always empty; --max-steps raises the limit"))
+    }
+
+    /// Moves to the next point; false at the end of the grid.
+    #[inline]
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        let last: usize = self.dials.len() - 1;
+        Ok(self.turn(last) || (self.refill()? && self.turn(last)))
+    }
+
+    /// Passes over up to `count` points, and says how many that was.
+    pub(super) fn pass(&mut self, count: u64) -> Result<u64> {
+        let (mut left, last): (u64, usize) = (count, self.dials.len() - 1);
+        while left > 0 && self.refill()? {
+            left -= self.dials[last].pass(left.into()) as u64;
+        }
+        Ok(count - left)
+    }
+}

@@ -1,0 +1,149 @@
+//! The grid of parameter values, whose bounds may use the variables before them.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result};
+use crate::lang::{Env, Members, Progression, SetExpression};
+
+/// Counting may evaluate this many bounds for each step that the limit allows: about half a second.
+const BOUNDS_PER_STEP: u64 = 2;
+
+/// The rows of an input file, which give the first slots their values together.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rows {
+    pub(super) names: Vec<String>,
+    /// Row after row, a value for each name.
+    pub(super) values: Vec<i128>,
+    /// One for each row, if the file has a column of heaps.
+    pub(super) heaps: Option<Vec<BigUint>>,
+    pub(super) count: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Axis {
+    /// Its values are row numbers. It is always the first axis.
+    Rows(Rows),
+    Variable {
+        slot: usize,
+        values: SetExpression,
+    },
+}
+
+/// The first axis varies slowest. With no axis, there is one point.
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub(super) axes: Vec<Axis>,
+    pub(super) names: Vec<String>,
+    pub(super) steps: u64,
+}
+
+/// One of `count` consecutive slices, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
+}
+
+impl Shard {
+    /// Its part of `0..total`. The parts' sizes differ by at most 1.
+    pub(crate) fn of(self, total: u64) -> Range<u64> {
+        let cut = |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
+        cut(self.index - 1)..cut(self.index)
+    }
+}
+
+/// "a=1, b=5".
+pub(super) fn describe(names: &[String], values: &[i128]) -> String {
+    names
+        .iter()
+        .zip(values)
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect::<Vec<String>>()
+        .join(", ")
+}
+
+/// What counting may spend, and the count at which it may stop.
+pub(super) struct Census {
+    pub(super) bounds: u64,
+    pub(super) enough: u128,
+    /// For each axis, storage for its values.
+    room: Vec<Members>,
+}
+
+impl Grid {
+    /// Replaces the finite part of `members` with the values of an axis.
+    pub(super) fn values(&self, axis: usize, slots: &[i128], members: &mut Members) -> Result<()> {
+        match &self.axes[axis] {
+            Axis::Rows(rows) => {
+                members.finite = Progression::until(0, rows.count as i128 - 1, 1).into_iter().collect()
+            }
+            Axis::Variable { slot, values } => {
+                values
+                    .values(Env { slots, steps: self.steps }, members)
+                    .map_err(|error| error.at(describe(&self.names[..*slot], slots)))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn assign(&self, axis: usize, value: i128, slots: &mut [i128]) {
+        match &self.axes[axis] {
+            Axis::Variable { slot, .. } => slots[*slot] = value,
+            Axis::Rows(rows) => {
+                let width: usize = rows.names.len();
+                slots[..width].copy_from_slice(&rows.values[value as usize * width..][..width]);
+            }
+        }
+    }
+
+    /// Whether a later bound reads this axis.
+    pub(super) fn shapes_later(&self, axis: usize) -> bool {
+        let slots: Range<usize> = match &self.axes[axis] {
+            Axis::Rows(rows) => 0..rows.names.len(),
+            Axis::Variable { slot, .. } => *slot..slot + 1,
+        };
+        let reads = |later: &Axis| matches!(later, Axis::Variable { values, .. } if slots.clone().any(|slot| values.reads(slot)));
+        self.axes[axis + 1..].iter().any(reads)
+    }
+
+    pub(super) fn census(&self, patience: u64, enough: u128) -> Census {
+        let bounds: u64 = self.steps.saturating_mul(BOUNDS_PER_STEP).saturating_mul(patience);
+        Census { bounds, enough, room: vec![Members::default(); self.axes.len()] }
+    }
+
+    /// The points under `axis`, given the slots before it. The last axis is never walked, nor is one that
+    /// no later bound reads.
+    pub(super) fn count(&self, axis: usize, slots: &mut [i128], census: &mut Census) -> Result<u128> {
+        if axis == self.axes.len() {
+            return Ok(1);
+        }
+        census.bounds = census.bounds.checked_sub(1).ok_or_else(|| {
+            Error::input(format!(
+                "counting the grid's points takes more than the limit of {} steps",
+                self.steps
+            ))
+            .help("--max-steps raises the limit")
+        })?;
+        let mut members: Members = std::mem::take(&mut census.room[axis]);
+        self.values(axis, slots, &mut members)?;
+        let mut points: u128 = 0;
+        if self.shapes_later(axis) {
+            for value in members.finite.iter().flat_map(|run| run.iter()) {
+                self.assign(axis, value, slots);
+                points = points.saturating_add(self.count(axis + 1, slots, census)?);
+                if points >= census.enough {
+                    break;
+                }
+            }
+        } else if let Some(run) = members.finite.first() {
+            self.assign(axis, run.first, slots);
+            let values: u128 = members.finite.iter().map(Progression::count).fold(0, u128::saturating_add);
+            points = values.saturating_mul(self.count(axis + 1, slots, census)?);
+        }
+        census.room[axis] = members;
+        Ok(points)
+    }
+}

@@ -1,0 +1,49 @@
+//! A cell's number, as spreadsheets write it.
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::lang::whole_number;
+
+/// Up to this many significant digits, as in `1E+09` or `2.5e6`, a number was written that way and not rounded.
+const ROUND_DIGITS: usize = 2;
+/// Floating point holds whole numbers exactly only up to this many bits.
+const EXACT_BITS: u64 = 53;
+
+/// The value, or the cause and the fix. `has_decimal_point` is false if the file may come from a
+/// country that writes a thousand as `1.000`.
+pub(super) fn parse(cell: &str, has_decimal_point: bool) -> Result<BigInt, (String, &'static str)> {
+    if cell.is_empty() {
+        return Err(("the cell is empty".to_string(), "fill it, or remove the row"));
+    }
+    let negative: Option<&str> = cell.strip_prefix(['-', '−']);
+    let unsigned: &str = negative.or(cell.strip_prefix('+')).unwrap_or(cell);
+    let (mantissa, exponent): (&str, Option<&str>) = unsigned
+        .split_once(['e', 'E'])
+        .map_or((unsigned, None), |(mantissa, exponent)| (mantissa, Some(exponent)));
+    let (whole, fraction): (&str, &str) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    if exponent.is_none()
+        && fraction.len() == 3
+        && whole.len() <= 3
+        && is_digits(whole)
+        && is_digits(fraction)
+        && (mantissa.contains(',') || !has_decimal_point)
+    {
+        return Err((
+            "this may be a decimal or have a thousands separator".to_string(),
+            "write it with digits only",
+        ));
+    }
+    let value: BigUint = whole_number(&unsigned.replacen(',', ".", 1))
+        .map_err(|cause| (cause, "write a whole number, with digits only"))?;
+    let significant: usize = format!("{whole}{fraction}").trim_matches('0').len();
+    let hides_digits: bool = exponent
+        .and_then(|exponent| exponent.parse::<usize>().ok())
+        .is_some_and(|exponent| exponent > fraction.len());
+    if !fraction.is_empty() && significant > ROUND_DIGITS && (hides_digits || value.bits() > EXACT_BITS) {
+        let fix: &str =
+            "a spreadsheet shortens long numbers: format the column as text, enter them again and save";
+        return Err(("this number may have been rounded".to_string(), fix));
+    }
+    Ok(if negative.is_some() { -BigInt::from(value) } else { value.into() })
+}

@@ -1,0 +1,26 @@
+//! Running one game over a grid: the points, their heaps, and ordered parallel streaming.
+
+mod block;
+mod claims;
+mod computed;
+mod counterexample;
+mod cursor;
+mod grid;
+mod input;
+mod job;
+mod ordered;
+mod pieces;
+mod point;
+mod request;
+mod run;
+
+pub(crate) use block::{Block, abridged};
+pub(crate) use claims::{Claims, Finding, Verdict, Verdicts};
+pub(crate) use computed::{Computed, Needs};
+pub(crate) use counterexample::Counterexample;
+pub(crate) use grid::Shard;
+pub(crate) use input::Input;
+pub(crate) use job::Job;
+pub(crate) use point::{Point, Site};
+pub(crate) use request::{HeapUse, Request};
+pub(crate) use run::{Outlet, Part, Sweep};
