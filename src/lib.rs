@@ -1,5 +1,6 @@
 //! Explore subtraction games.
 
+mod cli;
 mod engine;
 mod error;
 mod export;
@@ -14,4 +15,7 @@ mod sweep;
 mod values;
 mod vector;
 
+pub use cli::run_command;
 pub use error::{Error, ErrorKind};
+pub use game::Convention;
+pub use period::Evidence;

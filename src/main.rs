@@ -1,3 +1,5 @@
 //! The nimscope command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    nimscope::run_command(std::env::args_os()).into()
+}

@@ -1,6 +1,7 @@
 //! One solved game. Every command reads only this, whichever kernel made it. Heaps of any size stop
 //! here: they are reduced through a proved cycle, or refused.
 
+mod answer;
 mod best_moves;
 mod count;
 mod finite;
@@ -16,6 +17,7 @@ mod unbounded;
 
 use num_bigint::BigUint;
 
+pub(crate) use answer::Answer;
 pub(crate) use options::{Tally, WinningMoves};
 pub(crate) use solver::{Solver, Want, Wants};
 

@@ -55,8 +55,8 @@ impl Track {
                 let wins: Option<u128> = stored.last(0, 0, period).map(|last| period - 1 - last);
                 match wins {
                     Some(wins) if wins + 1 < lead.length => lead.length - wins,
-                    Some(wins) if wins + 1 == lead.length => lead.first.into(),
-                    _ => (1 - lead.first).into(),
+                    Some(wins) if wins + 1 == lead.length => lead.first as u128,
+                    _ => 1 - lead.first as u128,
                 }
             };
             self.periodicity = self.periodicity.after_lead(preperiod);

@@ -92,12 +92,6 @@ impl<'j> Point<'j> {
         Ok(Arrival::Solved)
     }
 
-    /// Solves the game again, for these heaps in place of the job's.
-    pub(crate) fn set_heaps(&mut self, heaps: Vec<HeapRange>) -> Result<()> {
-        self.site.heaps = heaps;
-        self.site.solve()
-    }
-
     /// Gives `visit` the point's heaps in order, a block at a time, without those that `--where` rejects.
     pub(crate) fn blocks(
         &mut self,
@@ -165,8 +159,18 @@ impl Site<'_> {
         Ok(())
     }
 
+    /// Fails as undecided if any of the heaps is out of reach, before a long table is begun.
+    pub(crate) fn reaches_all(&self) -> Result<()> {
+        let needed = [(Values::Outcome, Needs::WIN), (Values::Grundy, Needs::GRUNDY)]
+            .into_iter()
+            .filter(|sequence| self.needs.has(sequence.1));
+        needed.into_iter().try_for_each(|(values, _)| {
+            self.heaps.iter().try_for_each(|range| self.solution().reaches(values, &range.largest()))
+        })
+    }
+
     /// Refuses a point whose heaps, if every point had as many, would pass the limit on cells.
-    pub(crate) fn afford_cells(&self) -> Result<()> {
+    fn afford_cells(&self) -> Result<()> {
         let heaps: BigUint = self.heaps.iter().map(|range| &range.count).sum();
         if heaps * self.job.points().unwrap_or(1) > self.job.limits.cells.into() {
             Err(self.job.too_many_cells())

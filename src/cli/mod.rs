@@ -1,0 +1,125 @@
+//! The command line: one file for each command, with arguments in, library calls, and messages out.
+
+mod check;
+mod options;
+mod output;
+mod periods;
+mod progress;
+mod rows;
+mod solve;
+mod table;
+mod words;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::STACK_BYTES;
+use output::Output;
+
+/// Help opens with examples.
+const HELP: &str = "{about-with-newline}\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+
+const EXAMPLES: &str = "\
+Examples:
+  nimscope explore                           both built-in games, into output/
+  nimscope explore 1,2,k k=3..60             a summary, a picture, CSV files and a report
+  nimscope table 1,3,4 n=0..20 --grundy
+  nimscope periods 'powers(k)' k=1..100
+  nimscope check 1,2,k k=3..1000 --claim 'period == (k%3 ? 3 : k+1)'
+  nimscope solve 1,2,k k=999999999 n=10^18
+  nimscope discover 1,4,k";
+
+const STATUSES: &str = "Exit status: 0 done, 1 a claim is refuted, 2 bad input or an I/O error, 3 undecided.";
+
+/// Explore subtraction games: tables, proved periods, checked formulas and heatmaps
+#[derive(Debug, Parser)]
+#[command(name = "nimscope", version, before_help = EXAMPLES, after_help = STATUSES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Table(table::Arguments),
+    Periods(periods::Arguments),
+    Check(check::Arguments),
+    Solve(solve::Arguments),
+    /// Print a completion script for a shell
+    #[command(
+        before_help = "Examples:\n  nimscope completions bash > ~/.local/share/bash-completion/completions/nimscope"
+    )]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that did its work ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Refuted = 1,
+    Undecided = 3,
+}
+
+const BAD_INPUT: u8 = 2;
+
+fn command() -> clap::Command {
+    Cli::command().help_template(HELP).mut_subcommands(|command| command.help_template(HELP))
+}
+
+/// Runs the `nimscope` command and returns its exit status. The first argument is the program's name.
+pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let parsed = command()
+        .try_get_matches_from(arguments.into_iter().map(Into::into))
+        .and_then(|matches| clap::FromArgMatches::from_arg_matches(&matches));
+    let Cli { command } = match parsed {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { BAD_INPUT } else { Status::Done as u8 };
+        }
+    };
+    // The main thread's stack differs from system to system, so the work gets one of known size.
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
+    let result: Result<Status> = match worker.map(std::thread::JoinHandle::join) {
+        Ok(Ok(result)) => result,
+        Ok(Err(_)) => Err(Error::bug("it stopped with the message above")),
+        Err(error) => Err(Error::io("start a thread", &error)),
+    };
+    match result {
+        Ok(status) => status as u8,
+        Err(error) if error.kind() == ErrorKind::ClosedPipe => Status::Done as u8,
+        Err(error) if error.kind() == ErrorKind::Undecided => {
+            tell(&error.to_string());
+            Status::Undecided as u8
+        }
+        Err(error) => {
+            tell(&format!("error: {error}"));
+            BAD_INPUT
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<Status> {
+    match command {
+        Command::Table(arguments) => table::run(&arguments),
+        Command::Periods(arguments) => periods::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script: Vec<u8> = Vec::new();
+            clap_complete::generate(shell, &mut self::command(), "nimscope", &mut script);
+            Output::open(None)?.finish_with(&script).map(|()| Status::Done)
+        }
+    }
+}
+
+/// A line on standard error. If that is closed, there is nobody left to tell.
+fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -1,0 +1,286 @@
+//! The options that commands share, and their checking.
+
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use num_traits::ToPrimitive;
+
+use super::words::Words;
+use crate::error::{Error, Result};
+use crate::export::markup::Markup;
+use crate::export::rows::Format;
+use crate::game::Convention;
+use crate::lang::{Env, Expression, is_name};
+use crate::limits::Limits;
+use crate::sweep::{Input, Request, Shard};
+
+/// More than any machine has; each costs a stack.
+const MAX_THREADS: u64 = 4096;
+/// An input file and its rows take about this many times its size in memory.
+const INPUT_GROWTH: u64 = 4;
+
+/// The game and its convention.
+#[derive(Clone, Debug, Args)]
+pub(super) struct GameOptions {
+    /// The moves (1,2,k · 'powers(k)' · 1..n/2 · cf1194d), then the values of each variable (k=3..60 n=0..100)
+    #[arg(value_name = "GAME and NAME=VALUES", allow_negative_numbers = true)]
+    pub(super) words: Vec<String>,
+    /// A player with no move wins
+    #[arg(long, alias = "misère", help_heading = "Game")]
+    misere: bool,
+    /// A move larger than the heap is legal and empties it
+    #[arg(long, help_heading = "Game")]
+    overshoot: bool,
+}
+
+/// Which points to take.
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Grid")]
+pub(super) struct GridOptions {
+    /// Keep only the points (and heaps) where EXPR is true
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    filter: Vec<String>,
+    /// Take points and heaps from the rows of FILE; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub(super) input: Option<PathBuf>,
+    /// The names of the input's columns, if it has no header
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "input", value_parser = field)]
+    pub(super) fields: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+pub(super) struct ShardOption {
+    /// Do only the I-th of N consecutive slices of the grid, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Grid")]
+    pub(super) shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+pub(super) struct ThreadOptions {
+    /// Threads to use [default: one for each processor]; results never depend on it
+    #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
+    pub(super) threads: Option<usize>,
+    /// No progress or notes on standard error
+    #[arg(long, short, help_heading = "Output")]
+    pub(super) quiet: bool,
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitOptions {
+    /// How far a period search goes [default: 4e9 for a finite set, else 1e6; less where heaps are costly]
+    #[arg(long, value_name = "N", value_parser = heaps)]
+    max_heaps: Option<u64>,
+    /// The memory budget for one game's tables, such as 256K or 4G [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    max_memory: Option<u64>,
+    /// Steps spent looking for a set's next member, or listing its members [default: 5e6]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_steps: Option<u64>,
+    /// Points times heaps in one run [default: 1e13]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_cells: Option<u64>,
+}
+
+/// All that a sweep over a game's grid takes.
+#[derive(Clone, Debug, Args)]
+pub(super) struct SweepOptions {
+    #[command(flatten)]
+    pub(super) game: GameOptions,
+    #[command(flatten)]
+    pub(super) grid: GridOptions,
+    #[command(flatten)]
+    pub(super) limits: LimitOptions,
+    #[command(flatten)]
+    pub(super) run: ThreadOptions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum FormatName {
+    Csv,
+    #[value(alias = "txt")]
+    Text,
+    #[value(alias = "markdown")]
+    Md,
+    #[value(alias = "latex")]
+    Tex,
+    Json,
+}
+
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputOptions {
+    /// Write to FILE, whose extension picks the format
+    #[arg(long, short, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    /// The format, if no extension gives it
+    #[arg(long, ignore_case = true)]
+    format: Option<FormatName>,
+}
+
+/// A positive whole number, written as the language allows: `1e9`, `10^9`.
+pub(super) fn count(text: &str) -> std::result::Result<u64, String> {
+    let value: Option<i128> = Expression::new(text, &[])
+        .ok()
+        .and_then(|parsed| parsed.number.eval(Env { slots: &[], steps: 1000 }).ok());
+    value
+        .and_then(|value| value.to_u64())
+        .filter(|&value| value > 0)
+        .ok_or("write a whole number from 1 to 1.8e19, such as 1000 or 1e9".to_string())
+}
+
+/// Any larger number of heaps means "do not stop", and would overflow the searches' arithmetic.
+fn heaps(text: &str) -> std::result::Result<u64, String> {
+    count(text).map(|heaps| heaps.min(1 << 60))
+}
+
+fn threads(text: &str) -> std::result::Result<usize, String> {
+    count(text)
+        .ok()
+        .filter(|&threads| threads <= MAX_THREADS)
+        .map(|threads| threads as usize)
+        .ok_or(format!("write a number from 1 to {MAX_THREADS}"))
+}
+
+fn size(text: &str) -> std::result::Result<u64, String> {
+    let upper: String = text.trim().to_uppercase();
+    let unit: &str = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
+    let power: Option<usize> = "KMGT".chars().position(|letter| unit.ends_with(letter));
+    let number: Option<f64> = unit[..unit.len() - usize::from(power.is_some())].trim().parse().ok();
+    let bytes: Option<f64> =
+        number.map(|number| number * 1024f64.powi(power.map_or(0, |power| power as i32 + 1)));
+    bytes
+        .filter(|&bytes| bytes >= 1.0)
+        .and_then(|bytes| bytes.to_u64())
+        .ok_or("write a size such as 256K, 500M or 4G".to_string())
+}
+
+fn shard(text: &str) -> std::result::Result<Shard, String> {
+    let parts: Option<(u64, u64)> = text
+        .split_once('/')
+        .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+    parts
+        .filter(|&(index, count)| (1..=count).contains(&index))
+        .map(|(index, count)| Shard { index, count })
+        .ok_or("write I/N with I from 1 to N, such as 3/8".to_string())
+}
+
+fn field(text: &str) -> std::result::Result<String, String> {
+    if is_name(text.trim()) {
+        Ok(text.trim().to_lowercase())
+    } else {
+        Err("write names between commas, such as n,k".to_string())
+    }
+}
+
+impl GameOptions {
+    pub(super) fn convention(&self) -> Convention {
+        Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot)
+    }
+
+    /// Whether the words name a game, and not only values.
+    pub(super) fn has_game(&self) -> Result<bool> {
+        Ok(Words::sort(&self.words)?.game.is_some())
+    }
+
+    pub(super) fn request(&self, limits: Limits) -> Result<Request> {
+        let Words { game, assignments } = Words::sort(&self.words)?;
+        let game: String = game.ok_or_else(|| {
+            Error::input("no game is given").help("list its moves, as in 1,3,4 or 1,2,k k=3..60")
+        })?;
+        Ok(Request { assignments, convention: self.convention(), limits, ..Request::new(&game)? })
+    }
+}
+
+impl LimitOptions {
+    pub(super) fn limits(&self) -> Limits {
+        let default: Limits = Limits::DEFAULT;
+        Limits {
+            heaps: self.max_heaps,
+            memory: self.max_memory.unwrap_or(default.memory),
+            steps: self.max_steps.unwrap_or(default.steps),
+            cells: self.max_cells.map_or(default.cells, u128::from),
+        }
+    }
+}
+
+impl SweepOptions {
+    pub(super) fn request(&self) -> Result<Request> {
+        let request: Request = self.game.request(self.limits.limits())?;
+        let mut input: Option<Input> =
+            self.grid.input.as_deref().map(|path| read_input(path, request.limits)).transpose()?;
+        if let Some(input) = &mut input {
+            input.fields.clone_from(&self.grid.fields);
+            input.default_fields = request.built_in.map(|game| game.judge_fields.map(String::from).to_vec());
+        }
+        let filter: Option<String> = match &self.grid.filter[..] {
+            [] => None,
+            [only] => Some(only.clone()),
+            several => {
+                several.iter().try_for_each(|text| Expression::names_in(text).map(drop))?;
+                Some(format!("({})", several.join(") and (")))
+            }
+        };
+        Ok(Request { input, filter, threads: self.run.threads, ..request })
+    }
+}
+
+fn read_input(path: &Path, limits: Limits) -> Result<Input> {
+    let is_stdin: bool = path == Path::new("-");
+    let name: String = if is_stdin { "standard input".to_string() } else { path.display().to_string() };
+    if is_stdin && std::io::stdin().is_terminal() {
+        super::tell("Reading rows from the keyboard; end them with Ctrl-D (Ctrl-Z on Windows).");
+    }
+    let most: u64 = limits.memory.max(Limits::DEFAULT.memory) / INPUT_GROWTH;
+    let mut bytes: Vec<u8> = Vec::new();
+    let source: std::io::Result<Box<dyn Read>> = if is_stdin {
+        Ok(Box::new(std::io::stdin()))
+    } else {
+        std::fs::File::open(path).map(|file| Box::new(file) as Box<dyn Read>)
+    };
+    source
+        .and_then(|source| source.take(most + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io(format!("read {name}"), &error))?;
+    if bytes.len() as u64 > most {
+        return Err(Error::input(format!("{name} is larger than the limit of {} MB", most >> 20))
+            .help("split it; --max-memory raises the limit to a quarter of its size"));
+    }
+    Input::new(&name, &bytes)
+}
+
+impl OutputOptions {
+    /// The format that `--format` or the file's extension names.
+    pub(super) fn named(&self) -> Result<Option<FormatName>> {
+        let extension: Option<String> = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .map(|extension| extension.to_string_lossy().to_lowercase());
+        match (self.format, extension) {
+            (Some(format), _) => Ok(Some(format)),
+            (None, Some(extension))
+                if ["png", "svg", "html", "xlsx", "xls", "ods", "pdf", "tsv", "gz", "zip"]
+                    .contains(&extension.as_str()) =>
+            {
+                Err(Error::input(format!("this command does not write .{extension} files"))
+                    .help("use .csv, .txt, .md, .tex or .json; `heatmap` draws pictures"))
+            }
+            (None, extension) => {
+                Ok(extension.and_then(|extension| FormatName::from_str(&extension, true).ok()))
+            }
+        }
+    }
+
+    /// For a table: unless one is named, text on a terminal and CSV anywhere else.
+    pub(super) fn format(&self) -> Result<Format> {
+        let on_terminal: bool = self.output.is_none() && std::io::stdout().is_terminal();
+        Ok(match self.named()?.unwrap_or(if on_terminal { FormatName::Text } else { FormatName::Csv }) {
+            FormatName::Csv => Format::Csv,
+            FormatName::Json => Format::Json,
+            FormatName::Text => Format::Page(Markup::Text),
+            FormatName::Md => Format::Page(Markup::Markdown),
+            FormatName::Tex => Format::Page(Markup::Latex),
+        })
+    }
+}

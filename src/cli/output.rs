@@ -1,0 +1,115 @@
+//! Where results go. A file is written under a temporary name and renamed when whole, so a failed run
+//! leaves the old one as it was. Devices, pipes and links are written through, never replaced.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+/// As in Linux.
+const MAX_LINKS: usize = 40;
+
+enum Sink {
+    Stdout(io::Stdout),
+    Through(File),
+    Replacing { temporary: NamedTempFile, target: PathBuf },
+}
+
+/// Open it before long work, so that a bad path is found at once. It does not buffer.
+pub(super) struct Output {
+    name: String,
+    sink: Sink,
+}
+
+/// The regular file that `path` names, or would create, behind any links; `None` for anything else.
+pub(super) fn regular_target(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut target: PathBuf = path.to_path_buf();
+    for _ in 0..MAX_LINKS {
+        // `/dev/stdout` leads to a regular file when the shell has opened one, perhaps to append.
+        if target.starts_with("/dev/fd") || target.starts_with("/proc") {
+            return Ok(None);
+        }
+        match fs::symlink_metadata(&target) {
+            Ok(metadata) if metadata.is_symlink() => target = folder(&target).join(fs::read_link(&target)?),
+            Ok(metadata) => return Ok(metadata.is_file().then_some(target)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let names_folder: bool =
+                    target.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+                return if names_folder || target.file_name().is_none() {
+                    Err(io::ErrorKind::IsADirectory.into())
+                } else {
+                    Ok(Some(target))
+                };
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn open(path: &Path) -> io::Result<Sink> {
+    let Some(target) = regular_target(path)? else {
+        return OpenOptions::new().append(true).open(path).map(Sink::Through);
+    };
+    // A file that may not be written may not be replaced either.
+    let old: Option<File> =
+        target.exists().then(|| OpenOptions::new().append(true).open(&target)).transpose()?;
+    // Made like any new file, since the crate's own are private to their owner.
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    let temporary: NamedTempFile =
+        tempfile::Builder::new().prefix("nimscope-").suffix(".partial").make_in(folder(&target), create)?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.metadata()?.permissions())?;
+    }
+    Ok(Sink::Replacing { temporary, target })
+}
+
+impl Output {
+    /// With no path, or `-`, standard output.
+    pub(super) fn open(path: Option<&Path>) -> Result<Output> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(Output { name: "to standard output".to_string(), sink: Sink::Stdout(io::stdout()) });
+        };
+        let name: String = path.display().to_string();
+        let sink: Sink = open(path).map_err(|error| Error::io(format!("write {name}"), &error))?;
+        Ok(Output { name, sink })
+    }
+
+    /// Runs `action` on the open file, and names the file in any error.
+    pub(super) fn with(&mut self, action: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let out: &mut dyn Write = match &mut self.sink {
+            Sink::Stdout(out) => out,
+            Sink::Through(file) => file,
+            Sink::Replacing { temporary, .. } => temporary.as_file_mut(),
+        };
+        action(out).map_err(|error| Error::io(format!("write {}", self.name), &error))
+    }
+
+    pub(super) fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.with(|out| out.write_all(bytes))
+    }
+
+    /// Gives the file its name. Dropping an output instead removes what was written.
+    pub(super) fn finish(mut self) -> Result<()> {
+        self.with(|out| out.flush())?;
+        let Sink::Replacing { temporary, target } = self.sink else {
+            return Ok(());
+        };
+        let saved: io::Result<File> = temporary
+            .as_file()
+            .sync_data()
+            .and_then(|()| temporary.persist(target).map_err(|failure| failure.error));
+        saved.map(drop).map_err(|error| Error::io(format!("write {}", self.name), &error))
+    }
+
+    pub(super) fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes).and_then(|()| self.finish())
+    }
+}

@@ -1,0 +1,53 @@
+//! `nimscope periods`.
+
+use clap::Args;
+
+use super::options::{OutputOptions, ShardOption, SweepOptions};
+use super::output::Output;
+use super::{Status, rows};
+use crate::error::Result;
+use crate::export::columns::PeriodColumns;
+use crate::export::rows::Format;
+use crate::sweep::{HeapUse, Job, Request};
+
+const EXAMPLES: &str = "\
+Examples:
+  nimscope periods 4,6,11,14 --grundy
+  nimscope periods 1,2,k k=3..12 --pattern
+  nimscope periods 'powers(k)' k=1..100 -o periods.csv
+  nimscope periods a,b,c c=3..256 b=2..c-1 a=1..b-1 --grundy -o triples.csv
+  nimscope periods a,b,a+b b=2..40 a=1..b-1 --where 'period > 2000'";
+
+const EVIDENCE: &str = "\
+Evidence:
+  proved      true for every heap, by an exact argument
+  aperiodic   proved to have no period
+  observed    repeats at least 4 times over the last half of the heaps searched; not proved
+  none        nothing found in the heaps searched; --max-heaps searches further";
+
+/// The least preperiod and period, with their evidence: one row for each point
+#[derive(Debug, Args)]
+#[command(before_help = EXAMPLES, after_help = EVIDENCE)]
+pub(super) struct Arguments {
+    /// Add those of the Grundy sequence
+    #[arg(long)]
+    grundy: bool,
+    /// Add the repeated word, such as (LWW)^2 W; a preperiod comes before a |
+    #[arg(long)]
+    pattern: bool,
+    #[command(flatten)]
+    sweep: SweepOptions,
+    #[command(flatten)]
+    shard: ShardOption,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    let format: Format = arguments.output.format()?;
+    let job: Job =
+        Request { shard: arguments.shard.shard, ..arguments.sweep.request()? }.job(&[], HeapUse::Never)?;
+    let columns: PeriodColumns = PeriodColumns { grundy: arguments.grundy, pattern: arguments.pattern };
+    let output: Output = Output::open(arguments.output.output.as_deref())?;
+    rows::write(&job, &columns, format, output, arguments.sweep.run.quiet).map(|()| Status::Done)
+}

@@ -1,0 +1,71 @@
+//! Sorting the positional words into the game and `NAME=VALUES`, and undoing what the shell did to them.
+
+use crate::error::{Error, Result};
+use crate::lang::is_name;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Words {
+    pub(super) game: Option<String>,
+    /// Names in lower case, in the order given.
+    pub(super) assignments: Vec<(String, String)>,
+}
+
+fn assignment(word: &str) -> Option<(String, &str)> {
+    let (name, values): (&str, &str) = word.split_once('=')?;
+    (is_name(name.trim()) && !values.starts_with('=')).then(|| (name.trim().to_lowercase(), values.trim()))
+}
+
+/// `k = 3` typed without quotes arrives as three words.
+fn join_equals(words: &[String]) -> Vec<String> {
+    let mut joined: Vec<String> = Vec::new();
+    for word in words {
+        match joined.last_mut() {
+            Some(name) if is_name(name) && word.starts_with('=') && !word.starts_with("==") => *name += word,
+            _ => joined.push(word.clone()),
+        }
+    }
+    joined
+}
+
+impl Words {
+    pub(super) fn sort(words: &[String]) -> Result<Words> {
+        let mut game: Vec<&str> = Vec::new();
+        let mut assignments: Vec<(String, String)> = Vec::new();
+        let mut follows_values: bool = false;
+        let words: Vec<String> = join_equals(words);
+        for word in &words {
+            let is_step = |part: Option<&str>| part.is_some_and(|part| part.eq_ignore_ascii_case("step"));
+            match (assignment(word), assignments.last_mut().filter(|_| follows_values)) {
+                (Some((name, values)), Some(last)) if last.0 == name => {
+                    last.1 = format!("{}, {values}", last.1)
+                }
+                (Some((name, values)), _) => assignments.push((name, values.to_string())),
+                (None, Some((_, values)))
+                    if values.is_empty()
+                        || values.ends_with(',')
+                        || is_step(word.split_whitespace().next())
+                        || is_step(values.split_whitespace().last()) =>
+                {
+                    *values = format!("{values} {word}").trim().to_string();
+                }
+                (None, _) => {
+                    game.push(word);
+                    follows_values = false;
+                    continue;
+                }
+            }
+            follows_values = true;
+        }
+        if let Some((name, _)) = assignments.iter().find(|assignment| assignment.1.is_empty()) {
+            return Err(Error::input(format!("`{name}=` has no values"))
+                .help(format!("write {name}=1..10, without spaces")));
+        }
+        let named: Option<usize> = assignments.iter().position(|assignment| assignment.0 == "s");
+        let game: Option<String> = if game.is_empty() {
+            named.map(|index| assignments.remove(index).1)
+        } else {
+            Some(game.join(" "))
+        };
+        Ok(Words { game, assignments })
+    }
+}

@@ -1,0 +1,78 @@
+//! Rows for people, as text, Markdown or LaTeX. Aligning needs the rows in memory, so a long table
+//! comes in pages.
+
+use std::io::{self, Write};
+
+use super::markup::Markup;
+use super::rows::{Heading, RowWriter, cells};
+
+const PAGE_CELLS: usize = 200_000;
+
+pub(super) struct Writer {
+    markup: Markup,
+    heading: Heading,
+    page: Vec<Vec<String>>,
+    pages: u64,
+}
+
+impl Writer {
+    pub(super) fn new(markup: Markup, heading: Heading) -> Writer {
+        Writer { markup, heading, page: Vec::new(), pages: 0 }
+    }
+
+    fn turn_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let Heading { caption, columns, sideways, .. } = &self.heading;
+        let mut text: String =
+            if self.pages == 0 { self.markup.paragraph(caption) } else { "\n".to_string() };
+        match (*sideways, self.page.first()) {
+            (Some(heap), Some(first)) => {
+                let point: Vec<String> = columns
+                    .iter()
+                    .zip(&first[..heap])
+                    .map(|(name, value)| format!("{name} = {value}"))
+                    .collect();
+                if !point.is_empty() {
+                    text += &self.markup.paragraph(&point.join(", "));
+                }
+                let label = |name: &String| if name == "win" { "outcome".to_string() } else { name.clone() };
+                let row = |column: usize| {
+                    (label(&columns[column]), self.page.iter().map(|row| row[column].clone()).collect())
+                };
+                text += &self
+                    .markup
+                    .sideways(&(heap..columns.len()).map(row).collect::<Vec<(String, Vec<String>)>>());
+            }
+            _ => text += &self.markup.upright(columns, &self.page),
+        }
+        self.page.clear();
+        self.pages += 1;
+        out.write_all(text.as_bytes())
+    }
+}
+
+impl RowWriter for Writer {
+    fn write(&mut self, lines: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        for row in cells(lines) {
+            let mut row: Vec<String> = row.map(String::from).collect();
+            if let Some((columns, [win, lose])) = self.heading.outcomes.clone() {
+                row[columns]
+                    .iter_mut()
+                    .for_each(|cell| *cell = if cell == "1" { win } else { lose }.to_string());
+            }
+            let is_new_point: bool = self
+                .heading
+                .sideways
+                .zip(self.page.first())
+                .is_some_and(|(heap, first)| first[..heap] != row[..heap]);
+            if is_new_point || self.page.len() * row.len() >= PAGE_CELLS {
+                self.turn_page(out)?;
+            }
+            self.page.push(row);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.turn_page(out)
+    }
+}
