@@ -1,5 +1,6 @@
 //! Explore subtraction games.
 
+mod checkpoint;
 mod cli;
 mod engine;
 mod error;
@@ -9,6 +10,7 @@ mod lang;
 mod limits;
 mod period;
 mod plot;
+mod records;
 mod segments;
 mod solution;
 mod sweep;

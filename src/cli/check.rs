@@ -4,13 +4,13 @@ use clap::Args;
 use serde_json::json;
 
 use super::Status;
+use super::checkpoint::{self, CheckpointOption, Destination};
 use super::options::{FormatName, OutputOptions, ShardOption, SweepOptions};
-use super::output::Output;
-use super::progress::Progress;
+use crate::checkpoint::Checkpoint;
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::verdict::{Judged, Standing, judge};
 use crate::game::Convention;
-use crate::sweep::{Claims, HeapUse, Job, Request, Sweep, Verdicts};
+use crate::sweep::{Claims, HeapUse, Job, Request, Verdicts};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +34,8 @@ pub(super) struct Arguments {
     shard: ShardOption,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    checkpoint: CheckpointOption,
 }
 
 /// The claims given, or else those of a built-in game, which speak of normal play.
@@ -60,27 +62,26 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             Error::input("there is no claim to check").help("give one, as in --claim 'lose iff n%3==0'")
         );
     }
+    let identity: serde_json::Value =
+        checkpoint::identity("check", &arguments.sweep.game.words, &request, json!({ "claim": texts }));
     let job: Job = request.job(&texts, HeapUse::IfRead)?;
     let claims: Claims = Claims::new(&job, &texts)?;
-    let output: Output = Output::open(arguments.output.output.as_deref())?;
-    let judged: Vec<Judged> = test(&job, &claims, arguments.sweep.run.quiet)?;
+    let destination: Destination = Destination::new(arguments.output.output.as_deref())?;
+    let saved: Option<Checkpoint> = arguments.checkpoint.open(identity, &destination)?;
+    let judged: Vec<Judged> = test_from(saved, &job, &claims, arguments.sweep.run.quiet)?;
     // The status is the verdict, even if nobody reads the report to its end.
-    match output.finish_with(report(&job, &judged, as_json).as_bytes()) {
+    match destination.open()?.finish_with(report(&job, &judged, as_json).as_bytes()) {
         Err(error) if error.kind() != ErrorKind::ClosedPipe => Err(error),
         _ => Ok(status(&judged)),
     }
 }
 
 pub(super) fn test(job: &Job, claims: &Claims, quiet: bool) -> Result<Vec<Judged>> {
-    let progress: Progress = Progress::of(job, quiet);
-    let mut verdicts: Verdicts = Verdicts::default();
-    Sweep::new(job, claims.needs).run(
-        |point, outlet| claims.visit(point, &mut outlet.part),
-        |part: Verdicts, next| {
-            progress.reach(next);
-            Ok(verdicts.absorb(part))
-        },
-    )?;
+    test_from(None, job, claims, quiet)
+}
+
+fn test_from(saved: Option<Checkpoint>, job: &Job, claims: &Claims, quiet: bool) -> Result<Vec<Judged>> {
+    let verdicts: Verdicts = checkpoint::verdicts(job, claims, saved, quiet)?;
     let judged: Vec<Judged> = judge(claims, verdicts)?;
     if !job.is_shard && judged.iter().any(Judged::is_untested) {
         return Err(Error::input("there is no cell to compare")

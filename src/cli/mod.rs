@@ -1,10 +1,12 @@
 //! The command line: one file for each command, with arguments in, library calls, and messages out.
 
 mod check;
+mod checkpoint;
 mod options;
 mod output;
 mod periods;
 mod progress;
+mod records;
 mod rows;
 mod solve;
 mod table;
@@ -48,6 +50,7 @@ enum Command {
     Periods(periods::Arguments),
     Check(check::Arguments),
     Solve(solve::Arguments),
+    Records(records::Arguments),
     /// Print a completion script for a shell
     #[command(
         before_help = "Examples:\n  nimscope completions bash > ~/.local/share/bash-completion/completions/nimscope"
@@ -111,6 +114,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Periods(arguments) => periods::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Records(arguments) => records::run(&arguments),
         Command::Completions { shell } => {
             let mut script: Vec<u8> = Vec::new();
             clap_complete::generate(shell, &mut self::command(), "nimscope", &mut script);

@@ -156,7 +156,7 @@ fn size(text: &str) -> std::result::Result<u64, String> {
         .ok_or("write a size such as 256K, 500M or 4G".to_string())
 }
 
-fn shard(text: &str) -> std::result::Result<Shard, String> {
+pub(super) fn shard(text: &str) -> std::result::Result<Shard, String> {
     let parts: Option<(u64, u64)> = text
         .split_once('/')
         .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));

@@ -82,6 +82,21 @@ impl Output {
         Ok(Output { name, sink })
     }
 
+    /// Whether it appears only when finished.
+    pub(super) fn is_file(&self) -> bool {
+        matches!(self.sink, Sink::Replacing { .. })
+    }
+
+    /// Renames the whole file `source` to the output, in place of writing it. False if that cannot be done,
+    /// as for a pipe or another disk.
+    pub(super) fn adopt(&self, source: &Path) -> bool {
+        let Sink::Replacing { temporary, target } = &self.sink else {
+            return false;
+        };
+        let permit = |like: fs::Metadata| fs::set_permissions(source, like.permissions());
+        temporary.as_file().metadata().and_then(permit).and_then(|()| fs::rename(source, target)).is_ok()
+    }
+
     /// Runs `action` on the open file, and names the file in any error.
     pub(super) fn with(&mut self, action: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let out: &mut dyn Write = match &mut self.sink {

@@ -1,9 +1,10 @@
 //! `nimscope periods`.
 
 use clap::Args;
+use serde_json::{Value, json};
 
+use super::checkpoint::{self, CheckpointOption, Destination};
 use super::options::{OutputOptions, ShardOption, SweepOptions};
-use super::output::Output;
 use super::{Status, rows};
 use crate::error::Result;
 use crate::export::columns::PeriodColumns;
@@ -41,13 +42,22 @@ pub(super) struct Arguments {
     shard: ShardOption,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    checkpoint: CheckpointOption,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let format: Format = arguments.output.format()?;
-    let job: Job =
-        Request { shard: arguments.shard.shard, ..arguments.sweep.request()? }.job(&[], HeapUse::Never)?;
+    let request: Request = Request { shard: arguments.shard.shard, ..arguments.sweep.request()? };
+    let own: Value = json!({ "grundy": arguments.grundy, "pattern": arguments.pattern });
+    let identity: Value = checkpoint::identity("periods", &arguments.sweep.game.words, &request, own);
+    let job: Job = request.job(&[], HeapUse::Never)?;
     let columns: PeriodColumns = PeriodColumns { grundy: arguments.grundy, pattern: arguments.pattern };
-    let output: Output = Output::open(arguments.output.output.as_deref())?;
-    rows::write(&job, &columns, format, output, arguments.sweep.run.quiet).map(|()| Status::Done)
+    let destination: Destination = Destination::new(arguments.output.output.as_deref())?;
+    let quiet: bool = arguments.sweep.run.quiet;
+    match arguments.checkpoint.open(identity, &destination)? {
+        Some(saved) => checkpoint::write_rows(&job, &columns, format, destination, saved, quiet)?,
+        None => rows::write(&job, &columns, format, destination.open()?, quiet)?,
+    }
+    Ok(Status::Done)
 }

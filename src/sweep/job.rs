@@ -232,7 +232,7 @@ impl Job {
     }
 }
 
-pub(super) fn no_point() -> Error {
+pub(crate) fn no_point() -> Error {
     Error::input("the grid has no point")
         .help("check for an empty range such as 5..3, and for a --where that is never true")
 }

@@ -121,14 +121,7 @@ impl<'j> Sweep<'j> {
         if threads <= 1 {
             self.work(&pieces, &stopped, &visit, &mut deliver);
         } else {
-            let pool: rayon::ThreadPool = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .stack_size(STACK_BYTES)
-                .build()
-                .map_err(|error| {
-                    Error::input(format!("cannot start {threads} threads: {error}"))
-                        .help("ask for fewer with --threads")
-                })?;
+            let pool: rayon::ThreadPool = pool(threads)?;
             let ordered: Ordered<Delivery<P>> = Ordered::new(self.slice.start, threads);
             let stop = || {
                 stopped.store(true, Ordering::Relaxed);
@@ -193,6 +186,12 @@ impl<'j> Sweep<'j> {
             finished = Some((outlet.index - first, started.elapsed()));
         }
     }
+}
+
+pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().map_err(|error| {
+        Error::input(format!("cannot start {threads} threads: {error}")).help("ask for fewer with --threads")
+    })
 }
 
 /// Visits the next point; false at the end of the grid.
