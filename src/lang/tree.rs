@@ -257,6 +257,10 @@ impl Set {
         Ok(set)
     }
 
+    pub(crate) fn reads(&self, slot: usize) -> bool {
+        Node::Set(self).reads(slot)
+    }
+
     /// The items of a list; any other set is its own one item.
     pub(crate) fn items(&self) -> &[Set] {
         if let SetKind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }

@@ -35,6 +35,7 @@ pub(super) struct Work<'a> {
     pub(super) planes: &'a mut Planes,
     pub(super) limits: &'a Limits,
     pub(super) wants: Wants,
+    pub(super) tables_only: bool,
     /// Whether `planes` hold this game.
     pub(super) started: bool,
     pub(super) outcome_period: Option<usize>,
@@ -44,6 +45,7 @@ impl Work<'_> {
     #[inline]
     pub(super) fn solve(&mut self, moves: &Finite, values: Values, want: Want) -> Result<Track> {
         if moves.largest() > LARGE_MOVE
+            && !self.tables_only
             && let Some(track) = self.without_table(moves, values, want)
         {
             return Ok(track);

@@ -47,10 +47,12 @@ pub(crate) type Wants = [Want; 2];
 
 #[derive(Debug)]
 pub(crate) struct Solver {
-    limits: Limits,
+    pub(crate) limits: Limits,
     backend: Backend,
     /// Whether an observed period answers for the heaps beyond the table.
     pub(crate) trust_observed: bool,
+    /// Whether huge moves get a table too, as they must where the segments are what is being checked.
+    pub(crate) tables_only: bool,
     members: Members,
     solution: Solution,
 }
@@ -68,7 +70,14 @@ impl Solver {
             tracks: [Values::Outcome, Values::Grundy].map(Track::empty),
             steps: limits.steps,
         };
-        Solver { limits, backend, trust_observed: false, members: Members::default(), solution }
+        Solver {
+            limits,
+            backend,
+            trust_observed: false,
+            tables_only: false,
+            members: Members::default(),
+            solution,
+        }
     }
 
     /// The game last solved.
@@ -101,8 +110,14 @@ impl Solver {
     fn solve_moves(&mut self, convention: Convention, wants: Wants) -> Result<&Solution> {
         self.solution.convention = convention;
         let Solution { moves, planes, tracks, .. } = &mut self.solution;
-        let mut finite: finite::Work =
-            finite::Work { planes, limits: &self.limits, wants, started: false, outcome_period: None };
+        let mut finite: finite::Work = finite::Work {
+            planes,
+            limits: &self.limits,
+            wants,
+            tables_only: self.tables_only,
+            started: false,
+            outcome_period: None,
+        };
         for values in [Values::Outcome, Values::Grundy] {
             let (want, track): (Want, &mut Track) = (wants[values as usize], &mut tracks[values as usize]);
             let constant = |value: i128| {

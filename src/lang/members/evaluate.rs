@@ -94,11 +94,7 @@ impl Set {
     }
 
     /// The members in the order written, using `members` for room; an endless set is a fault.
-    pub(in crate::lang) fn finite<'a>(
-        &self,
-        env: Env,
-        members: &'a mut Members,
-    ) -> Faulty<&'a [Progression]> {
+    pub(crate) fn finite<'a>(&self, env: Env, members: &'a mut Members) -> Faulty<&'a [Progression]> {
         members.clear();
         self.add_to(members, env)?;
         if members.is_endless() {
