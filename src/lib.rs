@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod cli;
+mod discover;
 mod engine;
 mod error;
 mod export;

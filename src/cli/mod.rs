@@ -2,6 +2,7 @@
 
 mod check;
 mod checkpoint;
+mod discover;
 mod options;
 mod output;
 mod periods;
@@ -51,6 +52,7 @@ enum Command {
     Check(check::Arguments),
     Solve(solve::Arguments),
     Records(records::Arguments),
+    Discover(discover::Arguments),
     /// Print a completion script for a shell
     #[command(
         before_help = "Examples:\n  nimscope completions bash > ~/.local/share/bash-completion/completions/nimscope"
@@ -115,6 +117,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Records(arguments) => records::run(&arguments),
+        Command::Discover(arguments) => discover::run(&arguments),
         Command::Completions { shell } => {
             let mut script: Vec<u8> = Vec::new();
             clap_complete::generate(shell, &mut self::command(), "nimscope", &mut script);

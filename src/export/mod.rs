@@ -3,6 +3,7 @@
 pub(crate) mod answer;
 pub(crate) mod columns;
 mod csv;
+pub(crate) mod formula;
 mod json;
 pub(crate) mod markup;
 mod pages;

@@ -50,7 +50,7 @@ pub(super) fn least_period<P: Position>(
     }
 }
 
-pub(super) fn least_preperiod<P: Position>(
+pub(crate) fn least_preperiod<P: Position>(
     tape: &Tape<P>,
     Cycle { preperiod, period }: Cycle<P>,
     context: &mut P::Context,

@@ -10,9 +10,9 @@ mod tape;
 mod tests;
 
 pub(crate) use grow::Rule;
-pub(crate) use least::Cycle;
+pub(crate) use least::{Cycle, least_preperiod};
 pub(crate) use position::{Attempt, Budget, Halt, Position};
-pub(crate) use tape::{Letter, Segment, Tape};
+pub(crate) use tape::{Letter, Segment, Tape, root_length};
 
 use crate::values::Values;
 
