@@ -199,6 +199,12 @@ impl Planes {
         if value < self.used { word_at(&self.planes[value], self.position(heap)) } else { 0 }
     }
 
+    /// As an outcome, 0 for a loss and 1 for a win.
+    pub(crate) fn value(&self, values: Values, heap: u64) -> usize {
+        let rest: usize = if values == Values::Outcome { 1 } else { self.plan.count };
+        (0..self.rows(values).len()).find(|&value| self.word(value, heap) & 1 == 1).unwrap_or(rest)
+    }
+
     pub(crate) fn read_losing(&self, first: u64, count: usize, out: &mut Bits) {
         let (plane, start): (&[u64], usize) = (&self.planes[0], self.position(first));
         out.append(count, |done| word_at(plane, start + done));

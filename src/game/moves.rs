@@ -65,7 +65,7 @@ impl FromIterator<u128> for Finite {
 
 impl Finite {
     #[inline]
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.intervals.clear();
     }
 

@@ -12,6 +12,8 @@ mod parser;
 mod print;
 mod scope;
 mod sequence;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use block::{BlockEvaluator, CellFault, Column, Columns};

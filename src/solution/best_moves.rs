@@ -43,7 +43,7 @@ impl Solution {
         let last: u128 = near + count as u128 - 1;
         match &self.moves {
             Moves::Finite(moves) if count > FEW_HEAPS => {
-                drop(moves.between(1, last).any(|moves| block.settle(moves)))
+                _ = moves.between(1, last).any(|moves| block.settle(moves))
             }
             Moves::Infinite(moves) if count > FEW_HEAPS => {
                 for size in moves.between(1, last.min(reader.track.stored) as i128) {

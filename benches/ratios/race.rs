@@ -1,0 +1,92 @@
+//! Timing two ways of doing the same work.
+
+use std::time::{Duration, Instant};
+
+/// The sides take turns, and the best time of each counts, which discounts other load on the machine.
+const ROUNDS: usize = 5;
+
+pub(crate) struct Race {
+    pub(crate) work: &'static str,
+    pub(crate) rival: &'static str,
+    pub(crate) target: f64,
+}
+
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
+    let start: Instant = Instant::now();
+    let result: T = std::hint::black_box(work());
+    (start.elapsed(), result)
+}
+
+pub(crate) fn print_header() {
+    println!("| work | beside | its time | nimscope | ratio | target |\n|---|---|--:|--:|--:|--:|");
+}
+
+/// Whether the words on the command line, if any, pick this work.
+pub(crate) fn is_chosen(work: &str) -> bool {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    words.is_empty() || words.iter().any(|word| work.contains(word))
+}
+
+impl Race {
+    /// Each side returns its time and its answer; the answers must agree in every round.
+    pub(crate) fn run<T: PartialEq>(
+        &self,
+        mut rival: impl FnMut() -> (Duration, T),
+        mut own: impl FnMut() -> (Duration, T),
+    ) {
+        if !is_chosen(self.work) {
+            return;
+        }
+        let mut best: [Duration; 2] = [Duration::MAX; 2];
+        for _ in 0..ROUNDS {
+            let (theirs, ours): ((Duration, T), (Duration, T)) = (rival(), own());
+            assert!(theirs.1 == ours.1, "the answers differ for: {}", self.work);
+            best = [best[0].min(theirs.0), best[1].min(ours.0)];
+        }
+        let ratio: f64 = best[0].div_duration_f64(best[1]);
+        let verdict: &str = if ratio < self.target { " (missed)" } else { "" };
+        println!(
+            "| {} | {} | {:.1?} | {:.1?} | {ratio:.1}× | {}×{verdict} |",
+            self.work, self.rival, best[0], best[1], self.target
+        );
+    }
+}
+
+/// The time of `work` over all games, and a hash of what `values` then reads, which is not timed.
+pub(crate) fn tables<S>(
+    games: &[Vec<u64>],
+    state: &mut S,
+    work: impl Fn(&mut S, &[u64]),
+    values: impl Fn(&S) -> Vec<u8>,
+) -> (Duration, u64) {
+    use std::hash::{DefaultHasher, Hash, Hasher};
+    let (time, ()): (Duration, ()) = timed(|| {
+        games.iter().for_each(|moves| work(std::hint::black_box(&mut *state), std::hint::black_box(moves)))
+    });
+    let mut hasher: DefaultHasher = DefaultHasher::new();
+    for moves in games {
+        work(state, moves);
+        values(state).hash(&mut hasher);
+    }
+    (time, hasher.finish())
+}
+
+/// The same for nimscope's kernel, which uses no period.
+pub(crate) fn own_tables(games: &[Vec<u64>], mut table: nimscope::Table) -> (Duration, u64) {
+    let values = |table: &nimscope::Table| {
+        (0..).map_while(|heap| table.value(heap)).map(|value| value as u8).collect()
+    };
+    tables(games, &mut table, |table, moves| table.refill(moves).expect("a small table"), values)
+}
+
+/// Runs a whole command, from its arguments to a file, and returns the file.
+pub(crate) fn command(arguments: &[&str], threads: usize) -> (Duration, Vec<u8>) {
+    let folder: tempfile::TempDir = tempfile::tempdir().expect("a temporary folder");
+    let path: String = folder.path().join("out").display().to_string();
+    let threads: String = threads.to_string();
+    let all: Vec<&str> =
+        [&["nimscope"], arguments, &["--quiet", "--threads", &threads, "-o", &path]].concat();
+    let (time, status): (Duration, u8) = timed(|| nimscope::run_command(all));
+    assert_eq!(status, 0, "{arguments:?} failed");
+    (time, std::fs::read(path).expect("the command's output"))
+}
