@@ -3,6 +3,7 @@
 mod check;
 mod checkpoint;
 mod discover;
+mod heatmap;
 mod options;
 mod output;
 mod periods;
@@ -50,6 +51,7 @@ enum Command {
     Table(table::Arguments),
     Periods(periods::Arguments),
     Check(check::Arguments),
+    Heatmap(heatmap::Arguments),
     Solve(solve::Arguments),
     Records(records::Arguments),
     Discover(discover::Arguments),
@@ -115,6 +117,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Table(arguments) => table::run(&arguments),
         Command::Periods(arguments) => periods::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Heatmap(arguments) => heatmap::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Records(arguments) => records::run(&arguments),
         Command::Discover(arguments) => discover::run(&arguments),

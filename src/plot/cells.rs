@@ -83,6 +83,15 @@ impl Cells {
         self.shape
     }
 
+    /// About how much memory it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Cells>()
+            + match &self.store {
+                Store::Single { codes, large } => size_of_val(&codes[..]) + size_of_val(&large[..]),
+                Store::Pooled { counts, sums, .. } => size_of_val(&counts[..]) + size_of_val(&sums[..]),
+            }
+    }
+
     fn tile_of(&self, cell: Xy<u64>) -> usize {
         (cell.y / self.shape.pool.y) as usize * self.columns + (cell.x / self.shape.pool.x) as usize
     }

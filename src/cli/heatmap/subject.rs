@@ -1,0 +1,161 @@
+//! What a picture is of: a job, its axes and its colour, with the words that say so.
+
+use std::ops::ControlFlow;
+
+use super::colour::Colour;
+use super::fill::fill;
+use super::frame::{Frame, Origin, Span};
+use crate::error::{ErrorKind, Result};
+use crate::export::columns::TableColumns;
+use crate::game::HEAP;
+use crate::period::{Periodicity, Repeat};
+use crate::plot::axis::{Axis, grouped};
+use crate::plot::cells::{Cells, Shape};
+use crate::plot::guide::Guide;
+use crate::plot::html::{Readout, WINS_WITHOUT_MOVING};
+use crate::plot::palette::Palette;
+use crate::plot::{Picture, Xy};
+use crate::sweep::{Computed, Job, Needs, Sweep};
+use crate::values::Values;
+
+/// A rule or an expression longer than this is cut short in a title or a legend.
+const LONGEST_QUOTE: usize = 160;
+
+pub(in crate::cli) struct Subject<'j> {
+    job: &'j Job,
+    origin: &'j Origin,
+    frame: Frame,
+    colour: Colour,
+}
+
+/// Pictures of Grundy values repeat with the Grundy period.
+fn sequence_of(needs: Needs) -> Values {
+    if needs.has(Needs::GRUNDY) { Values::Grundy } else { Values::Outcome }
+}
+
+/// The period of the sequence that `colour` reads, for a job that must have just one game.
+pub(in crate::cli) fn periodicity(job: &Job, colour: &str, origin: &Origin) -> Result<Periodicity> {
+    Frame::new(job, origin, Span::Folded(1, None))?;
+    let values: Values = sequence_of(job.needs(&job.expression_with_text(colour)?));
+    let mut found: Periodicity = Periodicity::None { searched: 0 };
+    Sweep::new(job, if values == Values::Grundy { Needs::GRUNDY_PERIOD } else { Needs::PERIOD }).run(
+        |point, outlet| {
+            Vec::push(&mut outlet.part, point.solution().periodicity(values));
+            Ok(())
+        },
+        |part, _| {
+            found = part.first().copied().unwrap_or(found);
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
+    Ok(found)
+}
+
+fn quote(text: &str) -> String {
+    text.chars().take(LONGEST_QUOTE).chain(text.chars().nth(LONGEST_QUOTE).map(|_| '…')).collect()
+}
+
+impl<'j> Subject<'j> {
+    pub(in crate::cli) fn new(
+        job: &'j Job,
+        origin: &'j Origin,
+        colour: &str,
+        span: Span,
+        letters: [char; 2],
+    ) -> Result<Subject<'j>> {
+        let frame: Frame = Frame::new(job, origin, span)?;
+        Ok(Subject { job, origin, frame, colour: Colour::new(job, colour, letters)? })
+    }
+
+    pub(in crate::cli) fn cells(&self) -> Xy<u64> {
+        self.frame.cells()
+    }
+
+    pub(in crate::cli) fn axes(&self) -> &Xy<Axis> {
+        &self.frame.axes
+    }
+
+    /// The row of a point.
+    pub(in crate::cli) fn row_of(&self, point: &[i128]) -> Result<u64> {
+        Ok(self.frame.cell_of(point)?.y)
+    }
+
+    /// Computes every cell.
+    pub(in crate::cli) fn picture(&self, shape: Shape, quiet: bool) -> Result<Picture> {
+        let (quantity, title): (String, &str) = match self.colour.plain {
+            Some(Computed::Win | Computed::Lose) => (String::new(), "Who wins"),
+            Some(Computed::Grundy) => ("grundy".into(), "Grundy values of"),
+            Some(Computed::Move) => ("move".into(), "Smallest winning moves in"),
+            Some(Computed::Period) => ("period".into(), "Periods of"),
+            Some(Computed::Preperiod) => ("preperiod".into(), "Preperiods of"),
+            Some(Computed::GrundyPeriod) => ("Grundy period".into(), "Grundy periods of"),
+            Some(Computed::GrundyPreperiod) => ("Grundy preperiod".into(), "Grundy preperiods of"),
+            None => (quote(self.colour.text()), "A map of"),
+        };
+        Ok(Picture {
+            title: format!("{title} the subtraction game {}", quote(&self.job.game.set().braced())),
+            subtitle: self.subtitle(),
+            axes: self.frame.axes.clone(),
+            quantity,
+            kind: self.colour.kind.clone(),
+            cells: fill(self.job, &self.frame, &self.colour, shape, quiet)?,
+            palette: Palette::default(),
+            guide: self.end_of_preperiod(),
+        })
+    }
+
+    /// Everything that the picture depends on besides its rule and axes.
+    fn subtitle(&self) -> String {
+        let mut sentences: Vec<String> = vec![self.job.game.convention.to_string()];
+        sentences[0][..1].make_ascii_uppercase();
+        let Xy { x, y }: &Xy<Axis> = &self.frame.axes;
+        let has_heaps: bool = !matches!(self.frame.span, Span::Points);
+        let others = self.job.ranges().into_iter().filter(|(name, _)| *name != x.name && *name != y.name);
+        let setting = |(name, values): (String, String)| {
+            let fixed: Option<&(String, i128)> = self.frame.fixed.iter().find(|fixed| fixed.0 == name);
+            format!("{name}\u{a0}=\u{a0}{}", fixed.map_or(quote(&values), |fixed| fixed.1.to_string()))
+        };
+        let settings: Vec<String> =
+            others.filter(|(name, _)| has_heaps || name != HEAP).map(setting).collect();
+        sentences.extend((!settings.is_empty()).then(|| format!("With {}", settings.join(", "))));
+        sentences.extend(self.origin.filter.iter().map(|filter| format!("Only where {}", quote(filter))));
+        if let Span::Folded(_, Some(periodicity)) = self.frame.span
+            && let Some(Repeat { preperiod, period }) = periodicity.found()
+        {
+            let name: &str =
+                if sequence_of(self.colour.needs) == Values::Grundy { "Grundy" } else { "Win/loss" };
+            let evidence: &str =
+                if periodicity.proved().is_some() { "proved" } else { "observed, not proved" };
+            let [period, preperiod]: [String; 2] = [period, preperiod].map(|heaps| grouped(heaps as i128));
+            sentences.push(format!("{name} period {period} from heap {preperiod} ({evidence})"));
+        }
+        sentences.join(". ") + "."
+    }
+
+    fn end_of_preperiod(&self) -> Option<Guide> {
+        let Span::Folded(width, Some(periodicity)) = self.frame.span else {
+            return None;
+        };
+        let heap: i128 = periodicity.found()?.preperiod.try_into().ok()?;
+        let place: u64 = self.frame.heaps.as_ref()?.find(heap).ok().filter(|&place| place > 0)?;
+        let label: String = format!("the preperiod ends: the repeat starts at heap {}", grouped(heap));
+        Some(Guide::divider(Xy { x: place % width, y: place / width }, width, label))
+    }
+
+    /// Each cell's smallest winning move, where a cell is one heap and that is known.
+    pub(super) fn winning_moves(&self, shape: Shape, quiet: bool) -> Result<Option<Cells>> {
+        if shape.is_pooled() || !self.job.has_heaps() {
+            return Ok(None);
+        }
+        let text: String = format!("win and move == 0 ? {WINS_WITHOUT_MOVING} : move");
+        let moves: Colour = Colour::new(self.job, &text, TableColumns::default().letters)?;
+        match fill(self.job, &self.frame, &moves, shape, quiet) {
+            Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
+            cells => cells.map(Some),
+        }
+    }
+
+    pub(super) fn readout<'a>(&'a self, moves: Option<&'a Cells>) -> Readout<'a> {
+        Readout { fixed: &self.frame.fixed, folded: matches!(self.frame.span, Span::Folded(..)), moves }
+    }
+}

@@ -1,0 +1,42 @@
+//! An impossible picture gets an error that says what to change, and leaves the old file whole.
+
+use std::process::Output;
+
+use super::*;
+
+#[test]
+fn impossible_pictures_say_what_to_change() {
+    let cases: [(&str, i32, &str); 14] = [
+        ("a,b a=1..3 b=1..3 n=0..9 -o map.png", 2, "a, b and n"),
+        ("a,b,c a=1..3 b=1..3 c=1..3 --color period -o map.png", 2, "one value"),
+        ("1,2,k k=3..9999 n=0..1e6 --cell 1 -o map.png", 2, "leave out --cell"),
+        ("1,2,k k=3..99 n=0..99 --cell 4000000000 -o map.png", 2, "use --cell 71"),
+        ("1,2,k k=3..9 n=0..9 --cell 0 -o map.png", 2, "--cell"),
+        ("1,2,k k=3..9 n=0..9 --cell 3", 2, "-o"),
+        ("1,2,k k=3..9 n=0..9 -o map.jpg", 2, ".png"),
+        ("1,2,k k=3..9 -o map.png", 2, "n=0.."),
+        ("1,2,k k=3..9 n=0..99 --fold 5 -o map.png", 2, "one value"),
+        ("1,2 n=0..99 --fold 0 -o map.png", 2, "period"),
+        ("1,2 n=10^40..10^40+9 -o map.png", 2, "table"),
+        ("squares --fold period -o map.png", 3, "--fold 100"),
+        ("1,2,k k=3..9 n=0..9 --palette jet -o map.png", 2, "viridis"),
+        ("1,2,k k=3..9 n=0..9 --color 'n/(k-5)' -o map.png", 2, "k=5"),
+    ];
+    let folder: TempDir = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("map.png"), "old").unwrap();
+    for (arguments, status, fix) in cases {
+        let output: Output = nimscope(&format!("heatmap {arguments}")).current_dir(&folder).output().unwrap();
+        let message: String = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(status) && message.contains(fix), "{arguments}: {message}");
+    }
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(std::fs::read_to_string(folder.path().join("map.png")).unwrap(), "old");
+}
+
+#[test]
+fn a_png_warns_of_characters_that_its_font_lacks() {
+    let folder: TempDir = TempDir::new().unwrap();
+    let output: Output =
+        nimscope("heatmap 1,2 n=0..9 --title 금화 -o map.png").current_dir(&folder).output().unwrap();
+    assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains(".svg"));
+}

@@ -1,0 +1,120 @@
+"""Drives headless Chromium over a pair of pipes, so that the page gets real pointer and key events."""
+
+import fcntl
+import json
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+--disable-component-update --disable-sync --remote-debugging-pipe --window-size=1200,900""".split()
+SHIFT = 8
+
+
+class Browser:
+    def __init__(self):
+        self.profile = tempfile.mkdtemp()
+        (commands, to_browser), (from_browser, replies) = os.pipe(), os.pipe()
+
+        def connect():
+            # Chromium reads descriptor 3 and writes 4.
+            for target, end in zip((3, 4), [fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in (commands, replies)]):
+                os.dup2(end, target)
+
+        program = os.environ.get("CHROMIUM") or shutil.which("chromium") or "chromium-browser"
+        root = ["--no-sandbox"] if os.geteuid() == 0 else []
+        self.process = subprocess.Popen(
+            [program, *FLAGS, *root, f"--user-data-dir={self.profile}", "about:blank"],
+            preexec_fn=connect, close_fds=False, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        )
+        os.close(commands)
+        os.close(replies)
+        self.to_browser, self.from_browser = os.fdopen(to_browser, "wb"), from_browser
+        self.unread, self.events, self.sent, self.session = b"", [], 0, {}
+        tab = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", flatten=True, **tab)
+        for domain in ("Runtime", "Network", "Log"):
+            self.call(f"{domain}.enable")
+
+    def close(self):
+        self.session = {}
+        self.call("Browser.close")
+        self.process.wait(60)
+        self.to_browser.close()
+        shutil.rmtree(self.profile, ignore_errors=True)
+
+    def call(self, method, **params):
+        self.sent += 1
+        self.to_browser.write(json.dumps({"id": self.sent, "method": method, "params": params, **self.session}).encode() + b"\0")
+        self.to_browser.flush()
+        signal.alarm(120)
+        while True:
+            while b"\0" not in self.unread:
+                more = os.read(self.from_browser, 1 << 16)
+                assert more, "Chromium has exited"
+                self.unread += more
+            text, self.unread = self.unread.split(b"\0", 1)
+            message = json.loads(text)
+            if message.get("id") == self.sent:
+                signal.alarm(0)
+                assert "error" not in message, message
+                return message["result"]
+            self.events.append(message)
+
+    def evaluate(self, expression):
+        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
+
+    def open(self, path):
+        self.events.clear()
+        self.call("Page.navigate", url=path.as_uri())
+        for _ in range(600):
+            if self.evaluate("location.href") == path.as_uri() and self.readout().startswith("Point at"):
+                return
+            time.sleep(0.1)
+        raise AssertionError(f"the page did not start: {self.problems()}")
+
+    def readout(self):
+        return self.evaluate("document.getElementById('readout')?.textContent ?? ''")
+
+    def mouse(self, kind, x, y, **more):
+        self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, **more)
+
+    def point(self, x, y):
+        self.mouse("mouseMoved", x, y)
+        return self.readout()
+
+    def scroll(self, x, y, by):
+        self.mouse("mouseWheel", x, y, deltaX=0, deltaY=by)
+        self.next_frame()
+
+    def drag(self, start, end):
+        self.mouse("mousePressed", *start, button="left")
+        self.mouse("mouseMoved", *end, button="left")
+        self.mouse("mouseReleased", *end, button="left")
+
+    def press(self, key, modifiers=0):
+        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, modifiers=modifiers)
+        return self.readout()
+
+    def next_frame(self):
+        self.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def colours(self, points):
+        """The canvas's colours at points of the window, with the cursor out of the way."""
+        self.point(*self.evaluate("(({x, y}) => [x + 1, y + 1])(document.getElementById('map').getBoundingClientRect())"))
+        self.next_frame()
+        return self.evaluate(f"""{json.dumps(points)}.map(([x, y]) => {{
+            const map = document.getElementById('map'), box = map.getBoundingClientRect();
+            return map.getContext('2d').getImageData(x - box.x, y - box.y, 1, 1).data.slice(0, 3).join();
+        }})""")
+
+    def problems(self):
+        """Errors in the page, and requests for anything but the page itself."""
+        is_fetch = lambda event: event["method"] == "Network.requestWillBeSent" and event["params"]["type"] != "Document"
+        is_error = lambda event: event["method"] == "Log.entryAdded" and event["params"]["entry"]["level"] == "error"
+        return [e for e in self.events if is_fetch(e) or is_error(e) or e["method"] == "Runtime.exceptionThrown"]

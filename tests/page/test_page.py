@@ -1,0 +1,123 @@
+"""The page of `heatmap -o map.html` in a real browser, against `table`. Run by .ci/pictures."""
+
+import csv
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from collections import Counter
+from pathlib import Path
+
+from browser import SHIFT, Browser
+
+NIMSCOPE = os.environ.get("NIMSCOPE", "target/release/nimscope")
+MIDDLE = (400, 300)
+
+
+def nimscope(*words):
+    return subprocess.run([NIMSCOPE, *words], check=True, capture_output=True, text=True).stdout
+
+
+def place(readout):
+    return {name: int(value) for name, value in re.findall(r"(\w+) = (-?\d+)", readout.split(" · ")[0])}
+
+
+class Page(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+        cls.folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(cls.folder.cleanup)
+
+    def tearDown(self):
+        self.assertEqual(self.browser.problems(), [])
+
+    def open(self, game, *options):
+        page = Path(self.folder.name, f"{self._testMethodName}.html")
+        nimscope("heatmap", *game.split(), *options, "-o", page)
+        self.browser.open(page)
+
+    def table(self, game):
+        rows = csv.DictReader(nimscope("table", *game.split(), "--grundy", "--move", "--format", "csv").splitlines())
+        return {(int(row.get("k", 0)), int(row["n"])): row for row in rows}
+
+    def check(self, readout, table, value=lambda row: f"the player to move {'wins' if row['win'] == '1' else 'loses'}"):
+        at = place(readout)
+        row = table[at.get("k", 0), at["n"]]
+        move = f"winning move: take {row['move']}" if row["move"] != "0" else "no legal move" if row["win"] == "1" else "no winning move"
+        self.assertEqual(readout.split(" · ")[1:], [value(row), move])
+        return row
+
+    def survey(self, table):
+        """Checks the readout at many points, and that it speaks of the cell drawn there."""
+        points = [(x, y) for x in range(110, 1100, 97) for y in range(100, 500, 67)]
+        rows = [self.check(self.browser.point(*point), table) for point in points]
+        shades = [sum(map(int, colour.split(","))) for colour in self.browser.colours(points)]
+        # A few points land on a border or a letter.
+        agree = Counter((shade > 384) == (row["win"] == "1") for row, shade in zip(rows, shades))
+        self.assertGreater(agree[True], 0.85 * len(points))
+        return [int(row["n"]) for row in rows]
+
+    def test_readout_equals_table_before_and_after_zooming_and_panning(self):
+        game = "2,5,k k=6..75 n=0..150"
+        self.open(game)
+        table = self.table(game)
+        whole = self.survey(table)
+        anchor = self.browser.point(*MIDDLE)
+        self.browser.scroll(*MIDDLE, -400)
+        self.assertEqual(self.browser.point(*MIDDLE), anchor)
+        zoomed = self.survey(table)
+        self.assertLess(max(zoomed) - min(zoomed), (max(whole) - min(whole)) / 2)
+        self.browser.drag(MIDDLE, (150, 200))
+        self.assertEqual(self.browser.point(150, 200), anchor)
+        self.assertGreater(min(self.survey(table)), min(zoomed))
+        self.browser.press("0")
+        self.assertEqual(self.survey(table), whole)
+
+    def test_keyboard_reaches_every_cell(self):
+        game = "1,4,k k=9,5,7 n=0..11 --misere"
+        self.open(game, "--color", "grundy")
+        table, seen = self.table(game), []
+        readouts = [self.browser.press("ArrowRight")]
+        for key in ("+", "-", "+"):
+            self.browser.press(key)
+            readouts += [self.browser.press("ArrowRight") for _ in range(11)]
+            self.browser.press("ArrowDown")
+            readouts.append(self.browser.press("Home"))
+        for readout in readouts[:-1]:
+            row = self.check(readout, table, lambda row: f"grundy = {row['grundy']}")
+            seen.append((int(row["k"]), int(row["n"])))
+        self.assertEqual(seen, list(table))
+        self.assertGreater(place(self.browser.press("ArrowRight", SHIFT))["n"], 1)
+
+    def test_folded_cells_name_their_heap_exactly_past_two_to_the_53(self):
+        game = "4,6,11,14 n=10^18+1..10^18+100"
+        self.open(game, "--fold", "17")
+        table = self.table(game)
+        heaps = [self.check(self.browser.press(key), table)["n"] for key in ("ArrowDown", "ArrowDown", "End")]
+        self.assertEqual(heaps, [str(10**18 + past) for past in (1, 18, 34)])
+
+    def test_zoomed_out_cells_are_averaged_and_not_sampled(self):
+        self.open("1,2,k k=4,5,7,8 n=0..299999")
+        shades = [int(colour.split(",")[0]) for colour in self.browser.colours([(x, 130) for x in range(200, 900)])]
+        self.assertLess(max(shades) - min(shades), 5)
+        self.assertTrue(120 < shades[0] < 220, shades[0])
+
+    def test_pooled_cells_give_their_range_and_count(self):
+        self.open("1,2,k k=4,5 n=0..11999999")
+        self.assertEqual(self.browser.press("ArrowDown"), "k = 4, n = 0..5 · 2 of 6 lose")
+
+    def test_text_stays_text(self):
+        text = "</script><b>&amp; <!-- {title}"
+        self.open("1,2,k k=3..5 n=0..5", "--title", text, "--color", f'win ? "{text}" : "b"')
+        self.assertEqual(self.browser.evaluate("[document.title, document.querySelector('h1').textContent]"), [text] * 2)
+        self.assertIn(text, self.browser.evaluate("document.getElementById('legend').textContent"))
+        self.browser.press("ArrowRight")
+        self.assertIn(text, self.browser.press("ArrowRight"))
+        self.assertIsNone(self.browser.evaluate("document.querySelector('b')"))
+
+
+if __name__ == "__main__":
+    unittest.main()
