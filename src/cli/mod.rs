@@ -3,6 +3,7 @@
 mod check;
 mod checkpoint;
 mod discover;
+mod explore;
 mod heatmap;
 mod options;
 mod output;
@@ -48,6 +49,7 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Explore(explore::Arguments),
     Table(table::Arguments),
     Periods(periods::Arguments),
     Check(check::Arguments),
@@ -114,6 +116,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> 
 
 fn execute(command: Command) -> Result<Status> {
     match command {
+        Command::Explore(arguments) => explore::run(&arguments),
         Command::Table(arguments) => table::run(&arguments),
         Command::Periods(arguments) => periods::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),

@@ -7,6 +7,7 @@ pub(crate) mod formula;
 mod json;
 pub(crate) mod markup;
 mod pages;
+pub(crate) mod report;
 pub(crate) mod rows;
 pub(crate) mod verdict;
 

@@ -13,7 +13,8 @@ pub(crate) struct Guide {
 impl Guide {
     /// A step that parts the cells before `first`, in reading order, from the others.
     pub(crate) fn divider(first: Xy<u64>, columns: u64, label: String) -> Guide {
-        let mut lines: Vec<[Xy<u64>; 2]> = vec![[first, Xy { x: columns, ..first }]];
+        let mut lines: Vec<[Xy<u64>; 2]> =
+            Vec::from_iter((first.y > 0).then_some([first, Xy { x: columns, ..first }]));
         if first.x > 0 {
             let below: Xy<u64> = Xy { y: first.y + 1, ..first };
             lines.extend([[first, below], [Xy { x: 0, ..below }, below]]);

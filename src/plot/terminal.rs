@@ -146,7 +146,9 @@ impl<'a> Drawing<'a> {
         let (pool, width): (u64, usize) = (self.picture.cells.shape().pool.x, self.tile_width());
         let place = |cell: u64| (cell / pool) as i64 * width as i64;
         let mut labels: String = String::new();
-        for Tick { cell, label } in x.ticks(place, |label| label.width() as i64 + 2) {
+        for Tick { cell, label } in
+            x.ticks(place, |label| label.width() as i64 + if width > 2 { 1 } else { 2 })
+        {
             // Numbers in cells are flush right, and so are the labels that fit above them.
             let start: usize = gutter(y) + place(cell) as usize + width.saturating_sub(label.width());
             let is_clear: bool = labels.is_empty() || start > labels.width();
@@ -220,8 +222,10 @@ impl<'a> Drawing<'a> {
         };
         // Each piece with its width, which escape sequences do not add to.
         let plain = |text: String| (text.width(), text);
-        let mut pieces: Vec<(usize, String)> = self.window.wrap(heading).into_iter().map(plain).collect();
         let says_itself: bool = !in_colour && matches!(self.detail, Detail::Text(_));
+        let lead: &str = if says_itself && *kind == Kind::Number { "in each cell: " } else { "" };
+        let mut pieces: Vec<(usize, String)> =
+            self.window.wrap(&format!("{lead}{heading}")).into_iter().map(plain).collect();
         pieces.extend(self.colouring.bar.iter().filter(|_| !says_itself).map(|bar| self.bar(bar)));
         for (at, swatch) in self.colouring.entries().enumerate() {
             let is_value: bool = at < self.symbols.len() && matches!(kind, Kind::Number | Kind::Labels(_));

@@ -104,9 +104,12 @@ class Browser:
     def next_frame(self):
         self.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
+    def corner(self):
+        return self.evaluate("(({x, y}) => [x, y])(document.getElementById('map').getBoundingClientRect())")
+
     def colours(self, points):
         """The canvas's colours at points of the window, with the cursor out of the way."""
-        self.point(*self.evaluate("(({x, y}) => [x + 1, y + 1])(document.getElementById('map').getBoundingClientRect())"))
+        self.point(*(edge + 1 for edge in self.corner()))
         self.next_frame()
         return self.evaluate(f"""{json.dumps(points)}.map(([x, y]) => {{
             const map = document.getElementById('map'), box = map.getBoundingClientRect();

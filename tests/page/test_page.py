@@ -6,13 +6,13 @@ import re
 import subprocess
 import tempfile
 import unittest
-from collections import Counter
 from pathlib import Path
 
 from browser import SHIFT, Browser
 
 NIMSCOPE = os.environ.get("NIMSCOPE", "target/release/nimscope")
 MIDDLE = (400, 300)
+COLOURS = {"23,54,95": "0", "244,223,168": "1"}
 
 
 def nimscope(*words):
@@ -52,12 +52,13 @@ class Page(unittest.TestCase):
 
     def survey(self, table):
         """Checks the readout at many points, and that it speaks of the cell drawn there."""
-        points = [(x, y) for x in range(110, 1100, 97) for y in range(100, 500, 67)]
+        left, top = self.browser.corner()
+        points = [(left + x + 0.5, top + y + 0.5) for x in range(90, 1080, 97) for y in range(20, 420, 67)]
         rows = [self.check(self.browser.point(*point), table) for point in points]
-        shades = [sum(map(int, colour.split(","))) for colour in self.browser.colours(points)]
-        # A few points land on a border or a letter.
-        agree = Counter((shade > 384) == (row["win"] == "1") for row, shade in zip(rows, shades))
-        self.assertGreater(agree[True], 0.85 * len(points))
+        # The other points are on a border or a letter.
+        plain = [(row["win"], COLOURS[colour]) for row, colour in zip(rows, self.browser.colours(points)) if colour in COLOURS]
+        self.assertGreater(len(plain), len(points) / 2)
+        self.assertEqual([pair for pair in plain if pair[0] != pair[1]], [])
         return [int(row["n"]) for row in rows]
 
     def test_readout_equals_table_before_and_after_zooming_and_panning(self):

@@ -1,0 +1,115 @@
+//! The picture that suits a grid: one game folded, a map of heaps, or a map of periods.
+
+use std::ops::Range;
+
+use super::Arguments;
+use super::plan::Plan;
+use super::survey::{Solved, Survey};
+use crate::cli::heatmap::{Origin, Span, Subject};
+use crate::error::Result;
+use crate::game::HEAP;
+use crate::period::Repeat;
+use crate::plot::axis::Steps;
+use crate::plot::guide::Guide;
+use crate::plot::size::Size;
+use crate::plot::{Picture, Xy, png};
+use crate::sweep::{HeapUse, Job, Request};
+
+/// In a larger grid the cells are too small for a line to go round them.
+const MOST_BOXED: Xy<u64> = Xy { x: 200, y: 150 };
+/// The width of a folded game that has no period to show, unless it has many heaps.
+const PLAIN_ROW: u64 = 30;
+
+/// The PNG, and a sentence on how to read it.
+pub(super) fn draw(
+    arguments: &Arguments,
+    plan: &Plan,
+    origin: &Origin,
+    survey: &Survey,
+) -> Result<(Vec<u8>, String)> {
+    let (by_heap, by_game): (&str, &str) =
+        if arguments.grundy { ("grundy", "grundy_period") } else { ("win", "period") };
+    let subject =
+        |job, colour: &str, span: Span| Subject::new(job, origin, colour, span, arguments.letters());
+    let sliced: Option<(Job, Origin)> = slice(arguments, plan, survey)?;
+    let (subject, mut caption): (Subject, String) = match (&survey.varying[..], &sliced) {
+        ([], _) => {
+            let strip: Subject = subject(&plan.job, by_heap, Span::Heaps)?;
+            let plain: (Span, u64) = {
+                let width: u64 = (strip.cells().x.isqrt() / 10 * 10).max(PLAIN_ROW).min(strip.cells().x);
+                (Span::Folded(width, None), width)
+            };
+            let (span, width): (Span, u64) =
+                plan.fold.map_or(plain, |(period, width)| (Span::Folded(width, Some(period)), width));
+            let repeats: &str = if plan.fold.is_some() {
+                " That is a multiple of the period, so the repeat lines up in columns."
+            } else {
+                ""
+            };
+            match strip.axes().x.steps {
+                Steps::Even { step: 1, .. } => {
+                    (subject(&plan.job, by_heap, span)?, format!("The heaps run {width} to a row.{repeats}"))
+                }
+                _ => (strip, "Each cell is one heap.".to_string()),
+            }
+        }
+        ([(_, name)], _) => (
+            subject(&plan.job, by_heap, Span::Heaps)?,
+            format!("Each row is the game for one value of {name}."),
+        ),
+        (_, None) => (
+            subject(&plan.job, by_game, Span::Points)?,
+            "Each cell is one game, coloured by its period.".to_string(),
+        ),
+        (_, Some((job, origin))) => (
+            Subject::new(job, origin, by_game, Span::Points, arguments.letters())?,
+            "One slice of the grid: each cell is one game, coloured by its period.".to_string(),
+        ),
+    };
+    let size: Size = Size::fitting(subject.cells());
+    let mut picture: Picture = subject.picture(size.shape, arguments.sweep.run.quiet)?;
+    if let (1, Some(guide)) =
+        (survey.varying.len(), first_periods(&subject, &survey.games, arguments.grundy)?)
+    {
+        picture.guide = Some(guide);
+        caption += " The box in a row holds one period, which then repeats for ever.";
+    }
+    Ok((png::render(&picture, size, false)?, caption))
+}
+
+/// With three or more parameters: the job for the most games that share all but the last two.
+fn slice(arguments: &Arguments, plan: &Plan, survey: &Survey) -> Result<Option<(Job, Origin)>> {
+    let held: &[(usize, String)] = &survey.varying[..survey.varying.len().saturating_sub(2)];
+    let agree = |a: &Solved, b: &Solved| held.iter().all(|(slot, _)| a.point[*slot] == b.point[*slot]);
+    let Some([game, ..]) =
+        survey.games.chunk_by(agree).max_by_key(|run| run.len()).filter(|_| !held.is_empty())
+    else {
+        return Ok(None);
+    };
+    let conditions = held.iter().map(|(slot, name)| format!("{name} == {}", game.point[*slot]));
+    let conditions: Vec<String> =
+        plan.request.filter.iter().map(|own| format!("({own})")).chain(conditions).collect();
+    let request: Request = Request { filter: Some(conditions.join(" and ")), ..plan.request.clone() };
+    let claims: Vec<&str> = arguments.claim.iter().map(String::as_str).collect();
+    let origin: Origin = Origin::of(&request);
+    Ok(Some((request.job(&claims, HeapUse::Always)?, origin)))
+}
+
+/// A box round the first period of each row, so that how the period grows can be seen at a glance.
+fn first_periods(subject: &Subject, games: &[Solved], grundy: bool) -> Result<Option<Guide>> {
+    let (across, cells) = (&subject.axes().x, subject.cells());
+    let is_readable: bool = across.name == HEAP && cells.x <= MOST_BOXED.x && cells.y <= MOST_BOXED.y;
+    let (Steps::Even { first: 0, step: 1, .. }, true) = (&across.steps, is_readable) else {
+        return Ok(None);
+    };
+    let mut spans: Vec<(u64, Range<u64>)> = Vec::new();
+    for game in games {
+        if let Some(Repeat { preperiod, period }) = game.periods[usize::from(grundy)].proved() {
+            let [start, end]: [u64; 2] =
+                [preperiod, preperiod + period].map(|heap| heap.min(u128::from(cells.x) + 1) as u64);
+            spans.extend((start < cells.x).then_some((subject.row_of(&game.point)?, start..end)));
+        }
+    }
+    Ok((!spans.is_empty())
+        .then(|| Guide::boxes(spans.into_iter(), cells.x, "one period, which then repeats".to_string())))
+}

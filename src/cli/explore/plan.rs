@@ -1,0 +1,186 @@
+//! Completes a request with the ranges left out, and names the result.
+
+use num_bigint::BigUint;
+
+use super::Arguments;
+use crate::cli::heatmap::{Origin, periodicity};
+use crate::error::{Error, Result};
+use crate::export::formula::{Digest, digest};
+use crate::game::{HEAP, Moves};
+use crate::lang::{Env, Members};
+use crate::limits::Limits;
+use crate::period::{Periodicity, Repeat};
+use crate::sweep::{HeapUse, Job, Request};
+use crate::values::Values;
+
+/// Periods are held in memory to be grouped, and `table.csv` should stay near a gigabyte.
+const MOST_POINTS: u64 = 1_000_000;
+const MOST_ROWS: u64 = 100_000_000;
+/// A default range starts at 1, or up to here if the rule has a move below 1 before that.
+const LATEST_START: u32 = 100;
+/// A folded row is a multiple of the period near this width, at which cells still show their letters.
+const ROW: u128 = 30;
+/// A period or preperiod that needs more heaps than this makes no readable picture.
+const MOST_FOLDED_HEAPS: u128 = 200_000;
+const LONGEST_NAME: usize = 60;
+
+pub(super) struct Plan {
+    pub(super) request: Request,
+    pub(super) job: Job,
+    /// The variables whose ranges were left out.
+    pub(super) chosen: Vec<String>,
+    /// For a single game: the period that its picture is folded by, and the width of a row.
+    pub(super) fold: Option<(Periodicity, u64)>,
+}
+
+/// Whether the rule gives legal moves at every point; also refuses a grid that is too large.
+fn check_grid(job: &Job) -> Result<u64> {
+    let (mut members, mut moves): (Members, Moves) = (Members::default(), Moves::default());
+    let (mut points, mut rows): (u64, BigUint) = (0, BigUint::ZERO);
+    job.walk(|point, heaps| {
+        points += 1;
+        heaps.iter().for_each(|range| rows += &range.count);
+        if points > MOST_POINTS || rows > MOST_ROWS.into() {
+            return Err(Error::input(
+                "`explore` takes at most a million games and 100 million rows of table.csv",
+            )
+            .help("narrow the ranges; `periods`, `check` and `heatmap` take larger ones"));
+        }
+        let slots: Vec<i128> = [point, &[0]].concat();
+        let env: Env = Env { slots: &slots, steps: job.limits.steps };
+        job.game.moves(env, &mut members, &mut moves).map_err(|error| error.at(job.describe_point(point)))
+    })?;
+    Ok(points)
+}
+
+/// The rows of a single game's picture: their width, and how many show the preperiod and four repeats.
+fn rows(periodicity: Periodicity) -> Option<(u64, u128)> {
+    let Repeat { preperiod, period } = periodicity.found()?;
+    let width: u128 = period * (ROW / period).max(1);
+    let count: u128 = preperiod.div_ceil(width) + 4;
+    (width.saturating_mul(count) <= MOST_FOLDED_HEAPS).then_some((width as u64, count))
+}
+
+impl Plan {
+    pub(super) fn new(request: Request, claims: &[&str], grundy: bool) -> Result<Plan> {
+        let open: Vec<String> =
+            request.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
+        let length: u32 = [40, 40, 40, 12, 6].get(open.len()).copied().unwrap_or(2);
+        let complete = |start: u32, last_heap: u128| -> Result<(Request, Job, u64)> {
+            let mut request: Request = request.clone();
+            if request.built_in.is_none() {
+                request.defaults.extend(
+                    open.iter().map(|name| (name.clone(), format!("{start}..{}", start + length - 1))),
+                );
+                request.defaults.push((HEAP.to_string(), format!("0..{last_heap}")));
+            }
+            let job: Job = request.clone().job(claims, HeapUse::Always)?;
+            check_grid(&job).map(|points| (request, job, points))
+        };
+        let latest: u32 = if open.is_empty() || request.built_in.is_some() { 1 } else { LATEST_START };
+        let (start, (_, job, points)): (u32, (Request, Job, u64)) = match complete(1, 0) {
+            Ok(found) => (1, found),
+            Err(error) => {
+                (2..=latest).find_map(|start| Some((start, complete(start, 0).ok()?))).ok_or(error)?
+            }
+        };
+        let mut fold: Option<(Periodicity, u64)> = None;
+        let mut last_heap: u128 = if points <= 200 { 100 } else { 30 };
+        if points == 1 {
+            let found: Periodicity =
+                periodicity(&job, if grundy { "grundy" } else { "win" }, &Origin::of(&request))?;
+            fold = rows(found).map(|(width, _)| (found, width));
+            last_heap = rows(found).map_or(20 * ROW, |(width, count)| u128::from(width) * count) - 1;
+        }
+        let (request, job, _): (Request, Job, u64) = complete(start, last_heap)?;
+        let is_default =
+            |range: &(String, String)| !request.assigns(&range.0) && request.defaults.contains(range);
+        let chosen: Vec<String> = job.ranges().into_iter().filter(is_default).map(|(name, _)| name).collect();
+        Ok(Plan { request, job, chosen, fold })
+    }
+
+    /// The variables that do not come from an input file, with their values.
+    fn settings(&self) -> Vec<(String, String)> {
+        let given = |name: &String| self.request.assigns(name) || self.chosen.contains(name);
+        self.job.ranges().into_iter().filter(|(name, _)| given(name)).collect()
+    }
+
+    pub(super) fn formula(&self, values: Values) -> Result<Option<Digest>> {
+        digest(&Request { assignments: self.settings(), ..self.request.clone() }, values)
+    }
+
+    /// A folder name that different rules do not share, such as `1-2-k` or `1tok-misere`.
+    pub(super) fn name(&self) -> String {
+        let rule: String = self.job.game.set().to_string();
+        let words = [
+            ("..", "to"),
+            ("-", "minus"),
+            ("+", "plus"),
+            ("*", "times"),
+            ("/", "over"),
+            ("^", "pow"),
+            ("%", "mod"),
+        ];
+        let spelt: String =
+            words.iter().fold(rule.clone(), |text, (symbol, word)| text.replace(symbol, word));
+        let parts: Vec<&str> =
+            spelt.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty()).collect();
+        let mut name: String = parts.join("-");
+        if name.is_empty() || name.len() > LONGEST_NAME || rule.contains(['<', '>', '=', '!', '&', '?']) {
+            // FNV-1a, which is the same in every build.
+            let hash: u32 = rule
+                .bytes()
+                .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+            name = format!("{}-{hash:08x}", name.chars().take(LONGEST_NAME / 2).collect::<String>());
+        }
+        let convention = [
+            (self.job.game.convention.misere, "-misere"),
+            (self.job.game.convention.overshoot, "-overshoot"),
+        ];
+        let name: String =
+            self.job.built_in.map_or(name.trim_start_matches('-'), |game| game.name).to_string();
+        convention.iter().filter(|(is_on, _)| *is_on).fold(name, |name, (_, suffix)| name + suffix)
+    }
+
+    /// The command that gives the same files: every range spelt out, and nothing that only says where or how fast.
+    pub(super) fn command(&self, arguments: &Arguments) -> String {
+        let Request { built_in, rule, convention, filter, limits, .. } = &self.request;
+        let mut words: Vec<String> = vec![built_in.map_or(rule.text(), |game| game.name).to_string()];
+        words.extend(self.settings().iter().map(|(name, values)| format!("{name}={values}")));
+        let flags = [
+            (convention.misere, "--misere"),
+            (convention.overshoot, "--overshoot"),
+            (arguments.grundy, "--grundy"),
+        ];
+        words.extend(flags.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.to_string()));
+        let changed = |value: u128, default: u128| (value != default).then(|| value.to_string());
+        let options = [
+            ("--where", filter.clone()),
+            ("--input", arguments.sweep.grid.input.as_ref().map(|path| path.display().to_string())),
+            ("--fields", arguments.sweep.grid.fields.as_ref().map(|names| names.join(","))),
+            ("--letters", arguments.letters.map(String::from_iter)),
+            ("--max-heaps", limits.heaps.map(|heaps| heaps.to_string())),
+            ("--max-steps", changed(limits.steps.into(), Limits::DEFAULT.steps.into())),
+            ("--max-memory", changed(limits.memory.into(), Limits::DEFAULT.memory.into())),
+        ];
+        let claims = arguments.claim.iter().map(|claim| ("--claim", Some(claim.clone())));
+        for (option, value) in options.into_iter().chain(claims) {
+            match value {
+                Some(value) if value.starts_with('-') => words.push(format!("{option}={value}")),
+                Some(value) => words.extend([option.to_string(), value]),
+                None => {}
+            }
+        }
+        words.iter().fold("nimscope explore".to_string(), |line, word| format!("{line} {}", shell_word(word)))
+    }
+}
+
+/// Quoted only where a shell needs it, which `k=3..60` does not.
+fn shell_word(word: &str) -> String {
+    let is_plain: bool = word.chars().all(|c| c.is_ascii_alphanumeric() || "=,.+-_/".contains(c));
+    if is_plain {
+        word.to_string()
+    } else {
+        format!("'{}'", word.replace(char::is_whitespace, " ").replace('\'', r"'\''"))
+    }
+}
