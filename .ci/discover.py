@@ -1,0 +1,160 @@
+"""Usage: discover.py NIMSCOPE [COUNT]. COUNT random families are checked after the fixed ones."""
+
+import collections
+import ctypes
+import json
+import pathlib
+import random
+import re
+import subprocess
+import sys
+import tempfile
+
+NIMSCOPE = sys.argv[1]
+HEAPS = 700
+PARAMETERS = [*range(1, 48), 97, 120, 133, 210]
+
+# A rule as nimscope reads it, its moves at k as Python computes them, and options.
+FAMILIES = [
+    ("cf1194d", "[1, 2, k]", ""),
+    ("boj5386", "[k**i for i in range(11)]", ""),
+    ("powers(k)", "[k**i for i in range(11)]", "--grundy --misere"),
+    ("1..k", "range(1, k + 1)", ""),
+    ("3..k", "range(3, k + 1)", "--misere"),
+    ("k..2k+1", "range(k, 2 * k + 2)", "--overshoot"),
+    ("1,4,k", "[1, 4, k]", ""),
+    ("1,8,k", "[1, 8, k]", "--misere"),
+    ("7,12,k", "[7, 12, k]", ""),
+    ("2,3,5,7,k", "[2, 3, 5, 7, k]", "--grundy"),
+    ("1..11,k", "[*range(1, 12), k]", "--grundy"),
+    ("3,k,k+1", "[3, k, k + 1]", ""),
+    ("1,k,2k", "[1, k, 2 * k]", "--grundy --overshoot"),
+    ("2,4,7", "[2, 4, 7]", ""),
+    ("4,6,10,k", "[4, 6, 10, k]", ""),
+    ("k,2k+1,3k+1", "[k, 2 * k + 1, 3 * k + 1]", ""),
+]
+
+
+def run(*command, text=None, allowed=(0,)):
+    done = subprocess.run(command, input=text, capture_output=True, text=True)
+    assert done.returncode in allowed, (command, done.returncode, done.stdout[-500:], done.stderr)
+    return done.stdout
+
+
+def definition(moves, options):
+    table = []
+    for n in range(HEAPS):
+        left = {table[max(n - s, 0)] for s in moves if s <= n or (n and "--overshoot" in options)}
+        table.append(min(set(range(len(left) + 1)) - left) if left else int("--misere" in options))
+    return table
+
+
+def periods(rule, options, parameter, start):
+    """The engine's (preperiod, period) by k."""
+    values = [f"k={','.join(str(k) for k in PARAMETERS if k >= start)}"] if parameter else []
+    rows = json.loads(run(NIMSCOPE, "periods", rule, *values, *options, "--format", "json"))
+    prefix = "grundy_" if "--grundy" in options else ""
+    return {row.get("k", 1): (row[prefix + "preperiod"], row[prefix + "period"]) for row in rows}
+
+
+def compiled(source, folder):
+    """The C functions by name. The source must compile without a warning."""
+    library = tempfile.mkstemp(".so", dir=folder)[1]
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-ftrapv", "-shared", "-fPIC"]
+    run("gcc", *flags, "-o", library, "-x", "c", "-", text=source)
+    loaded = ctypes.CDLL(library)
+
+    def function(name, result):
+        getattr(loaded, name).restype = result
+        return lambda *numbers: getattr(loaded, name)(*map(ctypes.c_longlong, numbers))
+
+    results = {"wins": ctypes.c_int, "grundy": ctypes.c_int, "period": ctypes.c_longlong, "preperiod": ctypes.c_longlong}
+    return {name: function(name, result) for name, result in results.items() if hasattr(loaded, name)}
+
+
+def check_code(rule, moves, options, formula, folder):
+    python = {}
+    exec(run(NIMSCOPE, "discover", rule, *options, "--emit", "python"), python)
+    c = compiled(run(NIMSCOPE, "discover", rule, *options, "--emit", "c"), folder)
+    for k, expected in periods(rule, options, formula["parameter"], formula["from"]).items():
+        table = definition(list(eval(moves, {"k": k})), options)
+        for code in python, c:
+            assert (code["preperiod"](k), code["period"](k)) == expected, (rule, options, k)
+            assert ("wins" in code) == (formula["evidence"] == "proved")
+            if "wins" in code:
+                assert [bool(code["wins"](n, k)) for n in range(HEAPS)] == [g > 0 for g in table], (rule, options, k)
+            if "wins" in code and "--grundy" in options:
+                assert [code["grundy"](n, k) for n in range(HEAPS)] == table, (rule, options, k)
+
+
+def answers(script):
+    return collections.Counter(run("z3", "-in", text=script).splitlines())
+
+
+def check_smt(rule, options, mutants, generator):
+    script = run(NIMSCOPE, "discover", rule, *options, "--smt", "-")
+    assert answers(script) == {"unsat": script.count("(check-sat) (pop)")}, (rule, options)
+    words = re.finditer(r"\(define-fun word\d+ \(\(i Int\)\) Int (.*)", script)
+    letters = [
+        (word.start(1) + letter.start(), word.start(1) + letter.end())
+        for word in words
+        for letter in re.finditer(r"(?<!i )\b([LW]|\d+)\b", word[1])
+    ]
+    for start, end in generator.sample(letters, min(mutants, len(letters))):
+        other = {"L": "W", "W": "L", "0": "1"}.get(script[start:end], "0")
+        # The other parts were just found sound, and only take time.
+        first, part = script.index("\n; The case"), script.rindex("\n; The ", 0, start)
+        mutant = script[:first] + script[part:start] + other + script[end : script.index("\n(pop)\n", end)]
+        assert set(answers(mutant)) - {"unsat"} == {"sat"}, (rule, options, script[start - 30 : end])
+
+
+def check(rule, moves, options, mutants, folder, generator):
+    formula = json.loads(run(NIMSCOPE, "discover", rule, *options, "--format", "json", allowed=(0, 3)))
+    if formula["evidence"] != "none":
+        check_code(rule, moves, options, formula, folder)
+    if any(case["evidence"] == "proved" for case in formula["cases"]) and mutants:
+        check_smt(rule, options, mutants, generator)
+    return formula["evidence"]
+
+
+def check_latex(folder):
+    pages = [run(NIMSCOPE, "discover", rule, *options.split(), "--format", "tex") for rule, _, options in FAMILIES[:7]]
+    pages += [run(NIMSCOPE, "discover", rule, "--format", "tex") for rule in ["1,2,max_take", "k,2k+1,3k+1", "4,6,10,k"]]
+    source = pathlib.Path(folder, "all.tex")
+    source.write_text("\\documentclass{article}\\begin{document}\n" + "\n".join(pages) + "\\end{document}\n")
+    log = run("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "-output-directory", folder, source)
+    assert "Overfull" not in log, log
+
+
+def check_surveys():
+    def unproved(*words):
+        rows = json.loads(run(NIMSCOPE, "discover", *words, "--format", "json"))
+        return len(rows), [(row["a"], row["b"], row.get("c"), row["degree"]) for row in rows if row["evidence"] != "proved"]
+
+    assert unproved("a,b,k", "b=2..32", "a=1..b-1") == (496, [])
+    assert unproved("a,b,c,k", "c=3..10", "b=2..c-1", "a=1..b-1") == (120, [(4, 6, 10, 2), (3, 7, 10, 2)])
+
+
+def random_family(generator):
+    moves = [str(size) for size in generator.sample(range(1, 8), generator.randint(0, 3))]
+    moves += [f"{generator.choice([1, 1, 2, 3])}*k+{generator.randint(0, 3)}" for _ in range(generator.randint(1, 2))]
+    options = [option for option in ["--grundy", "--misere", "--overshoot"] if generator.random() < 0.3]
+    return ",".join(moves), f"[{','.join(moves)}]", options
+
+
+def main():
+    count = int(sys.argv[2]) if len(sys.argv) > 2 else 12
+    generator = random.Random(count)
+    with tempfile.TemporaryDirectory() as folder:
+        for rule, moves, options in FAMILIES:
+            evidence = check(rule, moves, options.split(), 8, folder, generator)
+            assert evidence == ("fitted" if rule in ["4,6,10,k", "k,2k+1,3k+1"] else "proved"), rule
+            print(f"discover {rule} {options}: {evidence}", flush=True)
+        for _ in range(count):
+            rule, moves, options = random_family(generator)
+            print(f"discover {rule} {' '.join(options)}:", check(rule, moves, options, 0, folder, generator), flush=True)
+        check_latex(folder)
+    check_surveys()
+
+
+main()
