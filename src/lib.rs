@@ -38,7 +38,7 @@ mod testing;
 mod values;
 mod vector;
 
-pub use api::{Answer, Game, Period, Table};
+pub use api::{Answer, Formula, Game, Period, Table};
 pub use cli::run_command;
 pub use error::{Error, ErrorKind};
 pub use game::Convention;

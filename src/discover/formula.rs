@@ -148,7 +148,7 @@ impl Formula {
     }
 
     /// A heap's value, where that is proved.
-    pub(crate) fn value(&self, k: i128, heap: i128) -> Option<Letter> {
+    pub(crate) fn value(&self, k: i128, heap: u128) -> Option<Letter> {
         match self.exception(k) {
             Some(exception) => exception.shape.as_ref()?.value(k, heap),
             None => self.case(k)?.shape()?.value(k, heap),

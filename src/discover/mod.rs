@@ -14,6 +14,8 @@ mod residues;
 mod shape;
 mod single;
 mod source;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use std::collections::BTreeSet;

@@ -102,10 +102,11 @@ impl Shape {
     }
 
     /// `None` past 128 bits, or where it makes no sense.
-    pub(crate) fn value(&self, k: i128, heap: i128) -> Option<Letter> {
-        let (preperiod, period): (i128, i128) = (self.preperiod.at(k)?, self.period.at(k)?);
-        let heap: i128 =
-            if heap < preperiod { heap } else { preperiod + (heap - preperiod).checked_rem(period)? };
+    pub(crate) fn value(&self, k: i128, heap: u128) -> Option<Letter> {
+        let length = |length: Linear| u128::try_from(length.at(k)?).ok();
+        let (preperiod, period): (u128, u128) = (length(self.preperiod)?, length(self.period)?);
+        let cycles: u128 = heap.saturating_sub(preperiod).checked_div(period)?;
+        let heap: i128 = (heap - cycles * period).try_into().ok()?;
         for piece in self.pieces() {
             if heap < piece.end.at(k)? {
                 return Some(

@@ -49,17 +49,20 @@ pub enum Evidence {
     /// Not proved, but it repeats at least 4 times over the last half of the heaps searched, and no
     /// known move contradicts it.
     Observed,
+    /// Of a formula: fitted on some values of the parameter and confirmed on others, but not proved.
+    Fitted,
     /// Nothing was found within the search.
     None,
 }
 
 impl Evidence {
-    /// The word for it in every output: `proved`, `aperiodic`, `observed` or `none`.
+    /// The word for it in every output: `proved`, `aperiodic`, `observed`, `fitted` or `none`.
     pub fn name(self) -> &'static str {
         match self {
             Evidence::Proved => "proved",
             Evidence::Aperiodic => "aperiodic",
             Evidence::Observed => "observed",
+            Evidence::Fitted => "fitted",
             Evidence::None => "none",
         }
     }

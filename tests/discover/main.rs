@@ -1,0 +1,18 @@
+//! `nimscope discover`, and the library's `Formula`.
+
+mod command;
+mod formulas;
+
+use nimscope::Convention;
+
+/// Grundy values by the definition.
+fn definition(moves: &[i128], convention: Convention, heaps: usize) -> Vec<u64> {
+    let mut table: Vec<u64> = Vec::with_capacity(heaps);
+    for heap in 0..heaps {
+        let legal = moves.iter().filter(|&&size| size <= heap as i128 || (convention.overshoot && heap > 0));
+        let options: Vec<u64> = legal.map(|&size| table[(heap as i128 - size).max(0) as usize]).collect();
+        let mex: u64 = (0..).find(|value| !options.contains(value)).unwrap();
+        table.push(if options.is_empty() { convention.misere.into() } else { mex });
+    }
+    table
+}
