@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 /// A `tabular` cannot break across pages, so a long table becomes several; this many rows fill a page.
-const LATEX_ROWS: usize = 40;
+pub(super) const PAGE_ROWS: usize = 40;
 
 /// The language that a write-up is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl Markup {
             self.table(&columns, &[std::slice::from_ref(&head), rows].concat(), false)
         };
         if self == Markup::Latex && !body.is_empty() {
-            body.chunks(LATEX_ROWS).map(page).collect::<Vec<String>>().join("\n")
+            body.chunks(PAGE_ROWS).map(page).collect::<Vec<String>>().join("\n")
         } else {
             page(&body)
         }

@@ -3,8 +3,9 @@
 
 use std::io::{self, Write};
 
-use super::markup::Markup;
+use super::markup::{Markup, PAGE_ROWS};
 use super::rows::{Heading, RowWriter, cells};
+use crate::game::HEAP;
 
 const PAGE_CELLS: usize = 200_000;
 
@@ -20,10 +21,27 @@ impl Writer {
         Writer { markup, heading, page: Vec::new(), pages: 0 }
     }
 
+    /// A `--wide` table, whose heaps start at the column `heap`, wrapped to the width of a write-up.
+    fn wrapped(&self, heap: usize) -> String {
+        let columns: &[String] = &self.heading.columns;
+        let row = |cells: &Vec<String>| {
+            let point = columns.iter().zip(&cells[..heap]).map(|(name, value)| format!("{name} = {value}"));
+            (point.collect::<Vec<String>>().join(", "), cells[heap..].to_vec())
+        };
+        let table = |points: &[Vec<String>]| {
+            let heaps: (String, Vec<String>) = (HEAP.to_string(), columns[heap..].to_vec());
+            self.markup.sideways(&[heaps].into_iter().chain(points.iter().map(row)).collect::<Vec<_>>())
+        };
+        self.page.chunks(PAGE_ROWS).map(table).collect::<Vec<String>>().join("\n")
+    }
+
     fn turn_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let Heading { caption, columns, sideways, .. } = &self.heading;
         let mut text: String =
             if self.pages == 0 { self.markup.paragraph(caption) } else { "\n".to_string() };
+        // Only the columns of a `--wide` table have numbers for names.
+        let first_heap: Option<usize> =
+            columns.iter().position(|name| name.starts_with(|c: char| c.is_ascii_digit()));
         match (*sideways, self.page.first()) {
             (Some(heap), Some(first)) => {
                 let point: Vec<String> = columns
@@ -42,7 +60,10 @@ impl Writer {
                     .markup
                     .sideways(&(heap..columns.len()).map(row).collect::<Vec<(String, Vec<String>)>>());
             }
-            _ => text += &self.markup.upright(columns, &self.page),
+            _ => match first_heap.filter(|_| self.markup != Markup::Text) {
+                Some(heap) => text += &self.wrapped(heap),
+                None => text += &self.markup.upright(columns, &self.page),
+            },
         }
         self.page.clear();
         self.pages += 1;
