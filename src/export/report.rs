@@ -102,6 +102,10 @@ impl Periods {
     }
 }
 
+fn relation(values: &str) -> &'static str {
+    if values.parse::<i128>().is_ok() { "=" } else { "in" }
+}
+
 fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {}", printable(line)).trim_end().to_string() + "\n").collect()
 }
@@ -126,6 +130,14 @@ impl Report {
         self.letters[usize::from(loses)]
     }
 
+    fn formula_name(&self) -> &'static str {
+        if self.periods.iter().any(|periods| periods.values == Values::Grundy) {
+            "Formula for the Grundy values"
+        } else {
+            "Formula"
+        }
+    }
+
     fn key(&self) -> String {
         format!("{}: the player to move wins; {}: they lose", self.letters[0], self.letters[1])
     }
@@ -133,7 +145,11 @@ impl Report {
     /// One screen: the game, its first heaps, its periods, the formula, the verdicts and the files.
     pub(crate) fn summary(&self, folder: &Path) -> String {
         let range = |(name, values): &(String, String)| {
-            format!("{name} in {values}{}", if self.chosen.contains(name) { " (default)" } else { "" })
+            format!(
+                "{name} {} {values}{}",
+                relation(values),
+                if self.chosen.contains(name) { " (default)" } else { "" }
+            )
         };
         let over =
             self.ranges.iter().map(range).chain(self.filter.iter().map(|filter| format!("where {filter}")));
@@ -153,7 +169,9 @@ impl Report {
             );
         }
         text.extend(
-            self.formula.iter().map(|formula| format!("Formula\n{}", indented(&formula.lines.join("\n")))),
+            self.formula
+                .iter()
+                .map(|formula| format!("{}\n{}", self.formula_name(), indented(&formula.lines.join("\n")))),
         );
         text.extend(self.claims.iter().map(Judged::text));
         text + &format!("\nWrote {} in {}\n", FILES.join(", "), Text.escape(&folder.display().to_string()))
@@ -194,10 +212,10 @@ impl Report {
         text.extend(
             self.formula
                 .iter()
-                .map(|formula| format!("## The formula\n\n{}\n\n", formula.markdown.trim_end())),
+                .map(|formula| format!("## {}\n\n{}\n\n", self.formula_name(), formula.markdown.trim_end())),
         );
         if !self.claims.is_empty() {
-            text += "## Claims checked\n\nEach claim was compared with the dynamic programme over the ranges above. \
+            text += "## Claims checked\n\nEach claim was compared with the computed table over the ranges above. \
                      That tests it there, and proves nothing beyond them.\n\n";
         }
         for claim in &self.claims {
@@ -215,8 +233,9 @@ impl Report {
         } else {
             "No move may take more than the heap holds."
         };
-        let range =
-            |(name, values): &(String, String)| format!("{} in {}", Markdown.escape(name), code(values));
+        let range = |(name, values): &(String, String)| {
+            format!("{} {} {}", Markdown.escape(name), relation(values), code(values))
+        };
         let over: String = self.ranges.iter().map(range).collect::<Vec<String>>().join(", ");
         let filter: String =
             self.filter.as_ref().map_or(String::new(), |filter| format!(", where {}", code(filter)));

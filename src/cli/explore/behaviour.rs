@@ -72,7 +72,7 @@ fn best_law(rows: &[&Row], parameters: usize, all: usize) -> Option<Law> {
             (0..parameters).map(|at| (digits / base.pow(at as u32) % base) as i128).collect();
         let mut constants: Vec<i128> = rows.iter().filter_map(|row| remainder(&factors, row)).collect();
         constants.sort_unstable();
-        let least: usize = (if digits == 0 { 2 } else { 3 }).max(all / 40);
+        let least: usize = (all / 40).max(3);
         for run in constants.chunk_by(|a, b| a == b).filter(|run| run.len() >= least) {
             if best.as_ref().is_none_or(|(most, _)| run.len() > *most) {
                 best = Some((run.len(), Law { factors: factors.clone(), constant: run[0] }));
@@ -136,7 +136,7 @@ fn describe(names: &[String], members: &[&Row], rows: &[Row]) -> String {
         return match members.len() {
             1 => first,
             all if all == rows.len() => "all".to_owned(),
-            _ => format!("{first}, …"),
+            _ => format!("such as {first}"),
         };
     };
     let inside: BTreeSet<i128> = members.iter().map(|row| row.point[0]).collect();

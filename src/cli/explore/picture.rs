@@ -68,10 +68,11 @@ pub(super) fn draw(
     };
     let size: Size = Size::fitting(subject.cells());
     let mut picture: Picture = subject.picture(size.shape, arguments.sweep.run.quiet)?;
-    if let (1, Some(guide)) =
-        (survey.varying.len(), first_periods(&subject, &survey.games, arguments.grundy)?)
+    if survey.varying.len() == 1
+        && let Some(guide) = first_periods(&subject, &survey.games, arguments.grundy)?
     {
         picture.guide = Some(guide);
+        picture.subtitle.extend(survey.laws().map(|laws| format!(" {laws}.")));
         caption += " The box in a row holds one period, which then repeats for ever.";
     }
     Ok((png::render(&picture, size, false)?, caption))
@@ -110,6 +111,7 @@ fn first_periods(subject: &Subject, games: &[Solved], grundy: bool) -> Result<Op
             spans.extend((start < cells.x).then_some((subject.row_of(&game.point)?, start..end)));
         }
     }
-    Ok((!spans.is_empty())
-        .then(|| Guide::boxes(spans.into_iter(), cells.x, "one period, which then repeats".to_string())))
+    Ok((!spans.is_empty()).then(|| {
+        Guide::boxes(spans.into_iter(), cells.x, "one period of the row, which then repeats".to_string())
+    }))
 }

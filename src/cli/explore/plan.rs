@@ -33,12 +33,20 @@ pub(super) struct Plan {
     pub(super) fold: Option<(Periodicity, u64)>,
 }
 
-/// Whether the rule gives legal moves at every point; also refuses a grid that is too large.
-fn check_grid(job: &Job) -> Result<u64> {
+#[derive(Clone, Copy)]
+struct Census {
+    points: u64,
+    /// Of any parameter's values.
+    largest: u128,
+}
+
+/// Refuses a grid that is too large, or at some point of which the rule gives an illegal move.
+fn check_grid(job: &Job) -> Result<Census> {
     let (mut members, mut moves): (Members, Moves) = (Members::default(), Moves::default());
-    let (mut points, mut rows): (u64, BigUint) = (0, BigUint::ZERO);
+    let (mut points, mut largest, mut rows): (u64, u128, BigUint) = (0, 0, BigUint::ZERO);
     job.walk(|point, heaps| {
         points += 1;
+        largest = point.iter().map(|value| value.unsigned_abs()).fold(largest, u128::max);
         heaps.iter().for_each(|range| rows += &range.count);
         if points > MOST_POINTS || rows > MOST_ROWS.into() {
             return Err(Error::input(
@@ -50,14 +58,14 @@ fn check_grid(job: &Job) -> Result<u64> {
         let env: Env = Env { slots: &slots, steps: job.limits.steps };
         job.game.moves(env, &mut members, &mut moves).map_err(|error| error.at(job.describe_point(point)))
     })?;
-    Ok(points)
+    Ok(Census { points, largest })
 }
 
 /// The rows of a single game's picture: their width, and how many show the preperiod and four repeats.
 fn rows(periodicity: Periodicity) -> Option<(u64, u128)> {
     let Repeat { preperiod, period } = periodicity.found()?;
     let width: u128 = period * (ROW / period).max(1);
-    let count: u128 = preperiod.div_ceil(width) + 4;
+    let count: u128 = preperiod.div_ceil(width).saturating_add(4);
     (width.saturating_mul(count) <= MOST_FOLDED_HEAPS).then_some((width as u64, count))
 }
 
@@ -65,34 +73,37 @@ impl Plan {
     pub(super) fn new(request: Request, claims: &[&str], grundy: bool) -> Result<Plan> {
         let open: Vec<String> =
             request.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
-        let length: u32 = [40, 40, 40, 12, 6].get(open.len()).copied().unwrap_or(2);
-        let complete = |start: u32, last_heap: u128| -> Result<(Request, Job, u64)> {
+        let length: u32 = [30, 30, 40, 12, 6].get(open.len()).copied().unwrap_or(2);
+        let complete = |start: u32, last_heap: u128| -> Result<(Request, Job, Census)> {
             let mut request: Request = request.clone();
-            if request.built_in.is_none() {
-                request.defaults.extend(
-                    open.iter().map(|name| (name.clone(), format!("{start}..{}", start + length - 1))),
-                );
-                request.defaults.push((HEAP.to_string(), format!("0..{last_heap}")));
-            }
+            let range = |name: &String| (name.clone(), format!("{start}..{}", start + length - 1));
+            request.defaults =
+                open.iter().map(range).chain([(HEAP.to_string(), format!("0..{last_heap}"))]).collect();
             let job: Job = request.clone().job(claims, HeapUse::Always)?;
-            check_grid(&job).map(|points| (request, job, points))
+            check_grid(&job).map(|census| (request, job, census))
         };
-        let latest: u32 = if open.is_empty() || request.built_in.is_some() { 1 } else { LATEST_START };
-        let (start, (_, job, points)): (u32, (Request, Job, u64)) = match complete(1, 0) {
-            Ok(found) => (1, found),
+        // A built-in game's own range says where its problem starts.
+        let own = request.built_in.and_then(|game| game.ranges[0].1.split_once("..")?.0.parse::<u32>().ok());
+        let (first, latest): (u32, u32) = (own.unwrap_or(1), if open.is_empty() { 0 } else { LATEST_START });
+        let (start, (_, job, census)): (u32, (Request, Job, Census)) = match complete(first, 0) {
+            Ok(found) => (first, found),
             Err(error) => {
-                (2..=latest).find_map(|start| Some((start, complete(start, 0).ok()?))).ok_or(error)?
+                (first + 1..=latest).find_map(|start| Some((start, complete(start, 0).ok()?))).ok_or(error)?
             }
         };
         let mut fold: Option<(Periodicity, u64)> = None;
-        let mut last_heap: u128 = if points <= 200 { 100 } else { 30 };
-        if points == 1 {
+        // Two periods of about the parameter's size, where a map of the heaps has room for them.
+        let mut last_heap: u128 = match census {
+            Census { points: ..=500, largest: largest @ ..=500 } => (2 * largest + 1).max(63),
+            _ => 29,
+        };
+        if census.points == 1 {
             let found: Periodicity =
                 periodicity(&job, if grundy { "grundy" } else { "win" }, &Origin::of(&request))?;
             fold = rows(found).map(|(width, _)| (found, width));
             last_heap = rows(found).map_or(20 * ROW, |(width, count)| u128::from(width) * count) - 1;
         }
-        let (request, job, _): (Request, Job, u64) = complete(start, last_heap)?;
+        let (request, job, _): (Request, Job, Census) = complete(start, last_heap)?;
         let is_default =
             |range: &(String, String)| !request.assigns(&range.0) && request.defaults.contains(range);
         let chosen: Vec<String> = job.ranges().into_iter().filter(is_default).map(|(name, _)| name).collect();

@@ -7,7 +7,7 @@ use crate::cli::progress::Progress;
 use crate::error::{Error, Result};
 use crate::export::counted;
 use crate::export::report::{Periods, SmallCase};
-use crate::period::Periodicity;
+use crate::period::{Evidence, Periodicity};
 use crate::sweep::{Job, Needs, Sweep, abridged};
 use crate::values::Values;
 
@@ -69,17 +69,38 @@ impl Survey {
         sequences.map(|values| self.table(values)).collect()
     }
 
-    fn table(&self, values: Values) -> Periods {
-        let periodicities = || self.games.iter().map(|game| game.periods[values as usize]);
-        let row = |(game, periodicity): (&Solved, Periodicity)| Row {
-            point: self.varying.iter().map(|(slot, _)| game.point[*slot]).collect(),
-            cycle: periodicity.found().map(|repeat| (repeat.preperiod as i128, repeat.period as i128)),
-            evidence: periodicity.evidence().name(),
+    /// The last table as a sentence, if it has only a few simple laws.
+    pub(super) fn laws(&self) -> Option<String> {
+        let groups: Vec<Group> = self.groups(if self.grundy { Values::Grundy } else { Values::Outcome });
+        let is_simple = |group: &Group| {
+            group.evidence == Evidence::Proved.name()
+                && !group.period.contains(' ')
+                && !group.members.contains(['…', ';'])
         };
-        let rows: Vec<Row> = self.games.iter().zip(periodicities()).map(row).collect();
+        let law = |group: &Group| match group.members.as_str() {
+            "all" => group.period.clone(),
+            members => format!("{} where {members}", group.period),
+        };
+        let laws: Vec<String> = groups.iter().map(law).collect();
+        (groups.len() <= 3 && groups.iter().all(is_simple)).then(|| format!("In these rows the period is {}", laws.join("; ")))
+    }
+
+    fn groups(&self, values: Values) -> Vec<Group> {
+        let row = |game: &Solved| Row {
+            point: self.varying.iter().map(|(slot, _)| game.point[*slot]).collect(),
+            cycle: game.periods[values as usize]
+                .found()
+                .map(|repeat| (repeat.preperiod as i128, repeat.period as i128)),
+            evidence: game.periods[values as usize].evidence().name(),
+        };
         let names: Vec<String> = self.varying.iter().map(|(_, name)| name.clone()).collect();
+        groups(&names, &self.games.iter().map(row).collect::<Vec<Row>>())
+    }
+
+    fn table(&self, values: Values) -> Periods {
+        let periodicities = self.games.iter().map(|game| game.periods[values as usize]);
         // One game needs no column to say which games.
-        let skipped: usize = if names.is_empty() { 2 } else { 0 };
+        let skipped: usize = if self.varying.is_empty() { 2 } else { 0 };
         let cells = |Group { members, count, period, preperiod, evidence }: Group| {
             [members, count.to_string(), period, preperiod, evidence.to_string()][skipped..].to_vec()
         };
@@ -87,8 +108,8 @@ impl Survey {
             values,
             header: ["games", "count", "period", "preperiod", "evidence"].map(String::from)[skipped..]
                 .to_vec(),
-            rows: groups(&names, &rows).into_iter().map(cells).collect(),
-            searched: periodicities()
+            rows: self.groups(values).into_iter().map(cells).collect(),
+            searched: periodicities
                 .filter_map(Periodicity::searched)
                 .min()
                 .map(|heaps| counted(heaps, "heap")),

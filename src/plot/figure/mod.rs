@@ -213,7 +213,7 @@ fn cell_font(picture: &Picture, colouring: &Colouring, size: Size, em: i32) -> O
     let texts = picture.cells.tiles().map(|tile| crate::export::markup::printable(&colouring.text(tile)));
     let widest: String = texts.max_by_key(|text| Font::regular(1000).width(text))?;
     let sizes =
-        (SMALLEST_LETTER.max(em / 2)..=(size.tile.x.min(size.tile.y) * 11 / 20).min(em * 6 / 5)).rev();
+        (SMALLEST_LETTER.max(em * 9 / 20)..=(size.tile.x.min(size.tile.y) * 11 / 20).min(em * 6 / 5)).rev();
     sizes.map(Font::regular).find(|font| font.width(&widest) <= size.tile.x * 5 / 6)
 }
 
