@@ -83,7 +83,8 @@ fn the_csv_files_are_those_of_table_and_periods() {
 
 #[test]
 fn the_picture_suits_the_number_of_parameters() {
-    let pairs: [(&str, &str); 4] = [
+    let pairs: [(&str, &str); 5] = [
+        ("a,b a=1..5 b=a+1 n=1..40", "a,b a=1..5 b=a+1 n=1..40"),
         ("4,6,11,14", "4,6,11,14 --fold period"),
         ("squares", "squares n=0..599 --fold 30"),
         ("1,4,k k=5..9 n=1..70 --grundy", "1,4,k k=5..9 n=1..70 --color grundy"),

@@ -43,6 +43,19 @@ impl Steps {
         }
     }
 
+    pub(crate) fn ascending(self) -> Steps {
+        match self {
+            Steps::Even { step: step @ ..0, count, .. } => {
+                Steps::Even { first: self.value(count - 1), step: -step, count }
+            }
+            Steps::Even { .. } => self,
+            Steps::Listed(mut values) => {
+                values.sort_unstable();
+                Steps::of(values)
+            }
+        }
+    }
+
     pub(crate) fn count(&self) -> u64 {
         match self {
             Steps::Even { count, .. } => *count,

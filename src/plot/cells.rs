@@ -38,10 +38,11 @@ pub(super) enum Tile<'a> {
 }
 
 // A cell that is alone in its tile is four bytes: a small value itself, or one of these marks.
-const OUTSIDE: i32 = -1;
-const UNKNOWN: i32 = -2;
+const SMALL: std::ops::RangeInclusive<i128> = -(1 << 30)..=i32::MAX as i128;
+const OUTSIDE: i32 = -(1 << 30) - 1;
+const UNKNOWN: i32 = OUTSIDE - 1;
 /// From here down, the marks are places in the list of large values.
-const LARGE: i32 = -3;
+const LARGE: i32 = OUTSIDE - 2;
 
 enum Store {
     Single { codes: Vec<i32>, large: Vec<i128> },
@@ -81,6 +82,11 @@ impl Cells {
 
     pub(crate) fn shape(&self) -> Shape {
         self.shape
+    }
+
+    /// Whether every cell is outside the grid.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tiles().all(|tile| tile == Tile::Outside)
     }
 
     /// About how much memory it holds.
@@ -127,7 +133,7 @@ impl Cells {
             Store::Single { codes, large } => {
                 codes[tile] = match value {
                     None => UNKNOWN,
-                    Some(small @ 0..=0x7fff_ffff) => small as i32,
+                    Some(small) if SMALL.contains(&small) => small as i32,
                     Some(value) => {
                         large.push(value);
                         LARGE - (large.len() - 1) as i32
@@ -206,7 +212,7 @@ mod tests {
     #[test]
     fn single_cells_keep_any_value_exactly() {
         let shape: Shape = Shape { cells: Xy { x: 7, y: 1 }, pool: Xy { x: 1, y: 1 } };
-        let values: [i128; 5] = [0, -1, i32::MAX as i128, 1 << 31, i128::MIN];
+        let values: [i128; 5] = [-(1 << 30), OUTSIDE.into(), i32::MAX as i128, 1 << 31, i128::MIN];
         let mut row: Cells = Cells::row(shape, &Kind::Number);
         row.add_run(Xy { x: 1, y: 0 }, values.into_iter());
         row.add(Xy { x: 6, y: 0 }, None);

@@ -57,7 +57,8 @@ impl Scale {
             Scale::Logarithmic { .. } => v.signum() * v.abs().ln_1p(),
             _ => v,
         };
-        if warp(high) > warp(low) { (warp(value) - warp(low)) / (warp(high) - warp(low)) } else { 0.0 }
+        let (start, end): (f64, f64) = (warp(low), warp(high));
+        if end > start { (warp(value) - start) / (end - start) } else { 0.0 }
     }
 
     /// The two ends, then round values between them; whoever draws them drops those that do not fit.

@@ -13,7 +13,7 @@ const LONGEST_SIDE: u64 = 2048;
 const LARGEST_CELL: u64 = 48;
 /// Cells smaller than this may be stretched, so that a few long rows are more than a thread.
 const STRETCH_BELOW: u64 = 12;
-/// An image of this many pixels is drawn in under 1 GB.
+/// A pixel takes about 10 bytes while it is drawn, or 26 if its value passes 32 bits.
 const MOST_PIXELS: u128 = 50_000_000;
 
 /// The cells of an image, and the pixels that each tile covers.

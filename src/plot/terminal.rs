@@ -159,7 +159,11 @@ impl<'a> Drawing<'a> {
         let names: Vec<String> = [(x, "across"), (y, "down")]
             .into_iter()
             .filter(|(axis, _)| !axis.name.is_empty())
-            .map(|(axis, way)| format!("{way}: {}", axis.title))
+            .map(|(axis, way)| {
+                let [first, last]: [String; 2] =
+                    [0, axis.steps.count() - 1].map(|cell| grouped(axis.steps.value(cell)));
+                format!("{way}: {}, {first} to {last}", axis.title)
+            })
             .collect();
         self.window.wrap(&names.join("; ")).into_iter().chain([labels]).collect()
     }

@@ -6,7 +6,8 @@ use super::*;
 
 #[test]
 fn impossible_pictures_say_what_to_change() {
-    let cases: [(&str, i32, &str); 14] = [
+    let cases: [(&str, i32, &str); 15] = [
+        ("1,2,k k=3..9 n=0..9 --where 'period == 99' -o map.png", 2, "no cell"),
         ("a,b a=1..3 b=1..3 n=0..9 -o map.png", 2, "a, b and n"),
         ("a,b,c a=1..3 b=1..3 c=1..3 --color period -o map.png", 2, "one value"),
         ("1,2,k k=3..9999 n=0..1e6 --cell 1 -o map.png", 2, "leave out --cell"),

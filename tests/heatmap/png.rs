@@ -60,6 +60,24 @@ fn heaps_that_depend_on_the_parameter_leave_cells_outside() {
 }
 
 #[test]
+fn a_variable_that_follows_from_the_others_is_no_axis() {
+    let grid: &str = "a,b a=1..9 b=2a+1 n=0..40";
+    assert_same_pattern(&Image::of_cells(grid).pixels, &column(&format!("table {grid}"), "win"));
+}
+
+#[test]
+fn the_rows_of_a_file_are_sorted_into_place() {
+    let mut command: Command = nimscope("heatmap 1,2,k --input - --color 'win == expected' --bare");
+    assert_eq!(stdout(command.write_stdin("k,n,expected\n5,4,1\n3,4,1\n5,3,0\n3,1,1\n")), "T F\n TT\n");
+}
+
+#[test]
+fn only_the_cells_that_read_an_unproved_period_are_unknown() {
+    let line: &str = "heatmap squares n=0..7 --color 'n%4 == 2 ? period : win' --bare";
+    assert_eq!(stdout(&mut nimscope(line)), "01?110?0\n");
+}
+
+#[test]
 fn unknown_periods_have_a_colour_of_their_own() {
     let grid: &str = "'i^e for i in 1..' e=1..3";
     let proved: Vec<bool> = column(&format!("periods {grid} --max-heaps 5000"), "evidence")

@@ -123,7 +123,7 @@ fn explore(arguments: &Arguments, plan: &Plan, claims: &[&str], folder: &Path) -
     let [image, table, periods, write_up] = FILES.map(|name| Output::open(Some(&folder.join(name))));
     let [image, table, periods, write_up]: [Output; 4] = [image?, table?, periods?, write_up?];
 
-    let survey: Survey = Survey::of(job, grundy, quiet)?;
+    let survey: Survey = Survey::of(plan, grundy, quiet)?;
     let claims: Vec<Judged> =
         if claims.is_empty() { Vec::new() } else { test(job, &Claims::new(job, claims)?, quiet)? };
     let (png, caption): (Vec<u8>, String) =

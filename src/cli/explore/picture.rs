@@ -47,7 +47,7 @@ pub(super) fn draw(
                 ""
             };
             match strip.axes().x.steps {
-                Steps::Even { step: 1, .. } => {
+                Steps::Even { step: 1, .. } if strip.cells().y == 1 && strip.axes().x.name == HEAP => {
                     (subject(&plan.job, by_heap, span)?, format!("The heaps run {width} to a row.{repeats}"))
                 }
                 _ => (strip, "Each cell is one heap.".to_string()),

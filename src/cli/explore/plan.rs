@@ -27,24 +27,35 @@ const LONGEST_NAME: usize = 60;
 pub(super) struct Plan {
     pub(super) request: Request,
     pub(super) job: Job,
+    /// The slots and names of the parameters that vary on their own, unlike `c=a+b`.
+    pub(super) varying: Vec<(usize, String)>,
     /// The variables whose ranges were left out.
     pub(super) chosen: Vec<String>,
     /// For a single game: the period that its picture is folded by, and the width of a row.
     pub(super) fold: Option<(Periodicity, u64)>,
 }
 
-#[derive(Clone, Copy)]
 struct Census {
+    /// As in `Plan`.
+    varying: Vec<(usize, String)>,
     points: u64,
     /// Of any parameter's values.
     largest: u128,
 }
 
 /// Refuses a grid that is too large, or at some point of which the rule gives an illegal move.
-fn check_grid(job: &Job) -> Result<Census> {
+fn check_grid(job: &Job, origin: &Origin) -> Result<Census> {
     let (mut members, mut moves): (Members, Moves) = (Members::default(), Moves::default());
     let (mut points, mut largest, mut rows): (u64, u128, BigUint) = (0, 0, BigUint::ZERO);
+    let names: &[String] = job.parameters();
+    let (mut before, mut varies): (Vec<i128>, Vec<bool>) = (Vec::new(), vec![false; names.len()]);
     job.walk(|point, heaps| {
+        // In a grid only the first change is a choice; a file's rows come in any order.
+        let changed = (0..before.len()).filter(|&slot| before[slot] != point[slot]);
+        for (earlier, slot) in changed.enumerate() {
+            varies[slot] |= origin.is_principal(&names[slot]).unwrap_or(earlier == 0);
+        }
+        point.clone_into(&mut before);
         points += 1;
         largest = point.iter().map(|value| value.unsigned_abs()).fold(largest, u128::max);
         heaps.iter().for_each(|range| rows += &range.count);
@@ -58,7 +69,9 @@ fn check_grid(job: &Job) -> Result<Census> {
         let env: Env = Env { slots: &slots, steps: job.limits.steps };
         job.game.moves(env, &mut members, &mut moves).map_err(|error| error.at(job.describe_point(point)))
     })?;
-    Ok(Census { points, largest })
+    let varying: Vec<(usize, String)> =
+        names.iter().cloned().enumerate().filter(|(slot, _)| varies[*slot]).collect();
+    Ok(Census { varying, points, largest })
 }
 
 /// The rows of a single game's picture: their width, and how many show the preperiod and four repeats.
@@ -80,7 +93,7 @@ impl Plan {
             request.defaults =
                 open.iter().map(range).chain([(HEAP.to_string(), format!("0..{last_heap}"))]).collect();
             let job: Job = request.clone().job(claims, HeapUse::Always)?;
-            check_grid(&job).map(|census| (request, job, census))
+            check_grid(&job, &Origin::of(&request)).map(|census| (request, job, census))
         };
         // A built-in game's own range says where its problem starts.
         let own = request.built_in.and_then(|game| game.ranges[0].1.split_once("..")?.0.parse::<u32>().ok());
@@ -94,7 +107,7 @@ impl Plan {
         let mut fold: Option<(Periodicity, u64)> = None;
         // Two periods of about the parameter's size, where a map of the heaps has room for them.
         let mut last_heap: u128 = match census {
-            Census { points: ..=500, largest: largest @ ..=500 } => (2 * largest + 1).max(63),
+            Census { points: ..=500, largest: largest @ ..=500, .. } => (2 * largest + 1).max(63),
             _ => 29,
         };
         if census.points == 1 {
@@ -107,7 +120,7 @@ impl Plan {
         let is_default =
             |range: &(String, String)| !request.assigns(&range.0) && request.defaults.contains(range);
         let chosen: Vec<String> = job.ranges().into_iter().filter(is_default).map(|(name, _)| name).collect();
-        Ok(Plan { request, job, chosen, fold })
+        Ok(Plan { request, job, varying: census.varying, chosen, fold })
     }
 
     /// The variables that do not come from an input file, with their values.

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::behaviour::{Group, Row, groups};
+use super::plan::Plan;
 use crate::cli::progress::Progress;
 use crate::error::{Error, Result};
 use crate::export::counted;
@@ -22,7 +23,7 @@ pub(super) struct Solved {
 
 pub(super) struct Survey {
     pub(super) games: Vec<Solved>,
-    /// The parameters that take more than one value, with their slots.
+    /// The parameters that vary, with their slots.
     pub(super) varying: Vec<(usize, String)>,
     grundy: bool,
     /// The repeated word, if there is only one game.
@@ -30,7 +31,7 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(job: &Job, grundy: bool, quiet: bool) -> Result<Survey> {
+    pub(super) fn of(Plan { job, varying, .. }: &Plan, grundy: bool, quiet: bool) -> Result<Survey> {
         let (mut games, mut pattern): (Vec<Solved>, Option<String>) = (Vec::new(), None);
         let progress: Progress = Progress::of(job, quiet);
         Sweep::new(job, Needs::PERIOD | Needs::GRUNDY_PERIOD.only_if(grundy)).run(
@@ -51,16 +52,12 @@ impl Survey {
                 Ok(ControlFlow::Continue(()))
             },
         )?;
-        let Some(first) = games.first() else {
+        if games.is_empty() {
             return Err(
                 Error::input("--where leaves no game to explore").help("loosen it, or widen the ranges")
             );
-        };
-        let varies =
-            |(slot, _): &(usize, String)| games.iter().any(|game| game.point[*slot] != first.point[*slot]);
-        let varying: Vec<(usize, String)> =
-            job.parameters().iter().cloned().enumerate().filter(varies).collect();
-        Ok(Survey { games, varying, grundy, pattern })
+        }
+        Ok(Survey { games, varying: varying.clone(), grundy, pattern })
     }
 
     /// The win/loss periods, then the Grundy periods if they were asked for.
@@ -82,7 +79,8 @@ impl Survey {
             members => format!("{} where {members}", group.period),
         };
         let laws: Vec<String> = groups.iter().map(law).collect();
-        (groups.len() <= 3 && groups.iter().all(is_simple)).then(|| format!("In these rows the period is {}", laws.join("; ")))
+        (groups.len() <= 3 && groups.iter().all(is_simple))
+            .then(|| format!("In these rows the period is {}", laws.join("; ")))
     }
 
     fn groups(&self, values: Values) -> Vec<Group> {

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::colour::{Colour, UNPROVED};
-use super::frame::{Frame, Span};
+use super::frame::{Frame, Span, no_cell};
 use super::seen::Places;
 use crate::cli::progress::Progress;
 use crate::engine::Bits;
@@ -41,7 +41,7 @@ pub(super) fn fill(job: &Job, frame: &Frame, colour: &Colour, shape: Shape, quie
             Ok(ControlFlow::Continue(()))
         },
     )?;
-    Ok(cells)
+    if cells.is_empty() { Err(no_cell()) } else { Ok(cells) }
 }
 
 fn visit(

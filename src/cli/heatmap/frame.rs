@@ -16,6 +16,11 @@ pub(in crate::cli) struct Origin {
 }
 
 impl Origin {
+    /// With an input file, whether `name` is more than data beside the points.
+    pub(in crate::cli) fn is_principal(&self, name: &str) -> Option<bool> {
+        self.principal.as_ref().map(|names| names.iter().any(|own| own == name))
+    }
+
     pub(in crate::cli) fn of(request: &Request) -> Origin {
         let assigned = request.assignments.iter().map(|(name, _)| name.clone());
         let principal: Vec<String> = assigned.chain(request.parameters()).chain([HEAP.to_string()]).collect();
@@ -76,16 +81,20 @@ fn variables(job: &Job, origin: &Origin, with_heaps: bool) -> Result<Vec<Variabl
     let steps: Vec<(&str, Steps)> =
         steps.chain(with_heaps.then(|| Ok((HEAP, heaps.steps(HEAP)?)))).collect::<Result<_>>()?;
     if before.is_none() || steps.iter().any(|(_, steps)| steps.count() == 0) {
-        return Err(Error::input("the picture has no cell")
-            .help("check for an empty range such as 5..3, and for a --where that is never true"));
+        return Err(no_cell());
     }
     let variable = |(slot, (name, steps)): (usize, (&str, Steps))| Variable {
-        is_free: origin.principal.as_ref().map_or(is_free[slot], |names| names.iter().any(|own| own == name)),
+        is_free: origin.is_principal(name).unwrap_or(is_free[slot]),
         name: name.to_string(),
         slot,
-        steps,
+        steps: if origin.principal.is_some() { steps.ascending() } else { steps },
     };
     Ok(steps.into_iter().enumerate().map(variable).collect())
+}
+
+pub(super) fn no_cell() -> Error {
+    Error::input("the picture has no cell")
+        .help("check for an empty range such as 5..3, and for a --where that is never true")
 }
 
 /// "a, b and n".

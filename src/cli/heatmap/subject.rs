@@ -115,8 +115,10 @@ impl<'j> Subject<'j> {
             let fixed: Option<&(String, i128)> = self.frame.fixed.iter().find(|fixed| fixed.0 == name);
             format!("{name}\u{a0}=\u{a0}{}", fixed.map_or(quote(&values), |fixed| fixed.1.to_string()))
         };
-        let settings: Vec<String> =
-            others.filter(|(name, _)| has_heaps || name != HEAP).map(setting).collect();
+        let settings: Vec<String> = others
+            .filter(|(name, _)| (has_heaps || name != HEAP) && self.origin.is_principal(name) != Some(false))
+            .map(setting)
+            .collect();
         sentences.extend((!settings.is_empty()).then(|| format!("With {}", settings.join(", "))));
         sentences.extend(self.origin.filter.iter().map(|filter| format!("Only where {}", quote(filter))));
         if let Span::Folded(_, Some(periodicity)) = self.frame.span

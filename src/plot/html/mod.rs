@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::axis::{Axis, Steps};
 use super::cells::{Cells, Shape, Tile};
 use super::colouring::{Bar, Colouring, Swatch, measure};
-use super::palette::{GUIDE, Rgb};
+use super::palette::GUIDE;
 use super::scale::decimal;
 use super::svg::escape;
 use super::{Kind, Picture, Xy};
@@ -46,12 +46,10 @@ pub(crate) fn shape(cells: Xy<u64>) -> Shape {
 pub(crate) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
     let colouring: Colouring = Colouring::of(picture);
     let shape: Shape = picture.cells.shape();
-    let describe = |tile: Tile| (colouring.text(tile), value_text(picture, tile), colouring.colour(tile));
-    let (codes, values): (String, Vec<(String, String, Rgb)>) = indexed(picture.cells.tiles(), describe)?;
-    let values: Vec<Value> = values
-        .iter()
-        .map(|(letter, text, colour)| json!([printable(letter), printable(text), colour.0]))
-        .collect();
+    let describe = |tile: Tile| -> (String, String, [u8; 3]) {
+        (printable(&colouring.text(tile)), printable(&value_text(picture, tile)), colouring.colour(tile).0)
+    };
+    let (codes, values): (String, Vec<(String, String, [u8; 3])>) = indexed(picture.cells.tiles(), describe)?;
     let moves: Option<(String, Vec<String>)> =
         readout.moves.map(|moves| indexed(moves.tiles(), move_text)).transpose()?;
     let (move_codes, moves): (Option<String>, Option<Vec<String>>) = moves.unzip();
@@ -71,7 +69,7 @@ pub(crate) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
             "label": guide.label,
         })),
         "note": picture.pooling_note("square"),
-        "texts": packed(json!({ "values": values, "moves": moves }).to_string().as_bytes())?,
+        "texts": packed(&serde_json::to_vec(&(values, moves)).map_err(Error::bug)?)?,
         "codes": codes,
         "moveCodes": move_codes,
     });
@@ -149,18 +147,16 @@ fn indexed<'a, T: Clone + Eq + Hash>(
     tiles: impl Iterator<Item = Tile<'a>>,
     describe: impl Fn(Tile) -> T,
 ) -> Result<(String, Vec<T>)> {
-    let (mut places, mut distinct): (HashMap<T, u32>, Vec<T>) = (HashMap::new(), Vec::new());
-    let mut place = |tile: Tile| -> u32 {
-        *places.entry(describe(tile)).or_insert_with_key(|description| {
-            distinct.push(description.clone());
-            distinct.len() as u32 - 1
-        })
+    let mut distinct: Vec<T> = Vec::new();
+    let mut add = |description: T| -> u32 {
+        distinct.push(description);
+        distinct.len() as u32 - 1
     };
     // Most pictures have few values, and describing each just once is what makes them quick.
-    let mut seen: HashMap<i128, u32> = HashMap::new();
+    let (mut values, mut others): (HashMap<i128, u32>, HashMap<T, u32>) = (HashMap::new(), HashMap::new());
     let code = |tile: Tile| match tile {
-        Tile::Value(value) => *seen.entry(value).or_insert_with(|| place(tile)),
-        _ => place(tile),
+        Tile::Value(value) => *values.entry(value).or_insert_with(|| add(describe(tile))),
+        _ => *others.entry(describe(tile)).or_insert_with_key(|description| add(description.clone())),
     };
     let codes: Vec<u8> = tiles.map(code).flat_map(u32::to_le_bytes).collect();
     Ok((packed(&codes)?, distinct))

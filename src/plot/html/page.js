@@ -15,7 +15,7 @@ async function unpack(text) {
 }
 
 // Each value is [the text in its cell, the text of its readout, [red, green, blue]].
-const { values, moves } = JSON.parse(new TextDecoder().decode(await unpack(data.texts)));
+const [values, moves] = JSON.parse(new TextDecoder().decode(await unpack(data.texts)));
 const codes = new Uint32Array(await unpack(data.codes));
 const moveCodes = moves && new Uint32Array(await unpack(data.moveCodes));
 const channels = Uint8Array.from(values.flatMap((value) => value[2]));
