@@ -197,17 +197,17 @@ impl<W: Word, const PLANES: usize> Rounds<W, PLANES> {
                     block.step(&[[W::ZERO; LANES]; PLANES]);
                 }
                 let waited: [u64; LANES] = block.round(steps);
-                for lane in 0..count {
+                for (lane, waited) in waited.into_iter().enumerate().take(count) {
                     // Written for every game and kept for some: a branch here would be mispredicted.
                     let place: u32 = self.games[first + lane].place;
-                    periods[place as usize] = waited[lane] + 1;
+                    periods[place as usize] = waited + 1;
                     let game: &mut Game<W, PLANES> = &mut self.games[kept];
                     game.place = place;
                     game.moves = block.moves[lane];
                     for value in 0..PLANES {
                         game.planes[value] = block.planes[value][lane];
                     }
-                    kept += usize::from(waited[lane] == steps);
+                    kept += usize::from(waited == steps);
                 }
             }
             self.games.truncate(kept);
