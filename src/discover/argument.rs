@@ -14,8 +14,8 @@ use crate::error::{Error, Result};
 use crate::segments::{Attempt, Budget, Cycle, Halt, Letter, Position, Tape, least_preperiod, root_length};
 use crate::values::Values;
 
-/// For one case. A proof that takes more is too long to read.
-const STEPS: u64 = 40_000_000;
+/// For all the cases of a formula. A proof that takes more is too long to read.
+pub(crate) const ARGUMENT_STEPS: u64 = 60_000_000;
 
 /// Both steps, for the heaps of one value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,17 +47,20 @@ pub(crate) fn listed_moves(formula: &Formula) -> Option<Vec<Linear>> {
 }
 
 /// Arguments that together cover a proved case; `None` if they would be too long.
-pub(crate) fn arguments(formula: &Formula, case: &Case) -> Result<Option<Vec<Argument>>> {
+pub(crate) fn arguments(
+    formula: &Formula,
+    case: &Case,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Argument>>> {
     let (Some(shape), Some(moves)) = (case.shape(), listed_moves(formula)) else { return Ok(None) };
     let prover: Prover = Prover { formula, shape, moves: &moves };
-    let mut budget: Budget = Budget(STEPS);
     let mut found: Vec<(Vec<Steps>, Class)> = Vec::new();
     for whole in case.residues.classes(formula.family.start) {
         for (branch, steps) in
-            by_class(whole, STEPS, &mut budget, |class, budget| prover.steps(class, budget))
+            by_class(whole, ARGUMENT_STEPS, budget, |class, budget| prover.steps(class, budget))
         {
             let Some(steps) = steps else { return Ok(None) };
-            let from: i128 = prover.lowest(&steps, branch.class, &mut budget)?;
+            let from: i128 = prover.lowest(&steps, branch.class, budget)?;
             found.push((steps, Class { from, ..branch.class }));
         }
     }

@@ -25,8 +25,8 @@ pub(crate) struct Family {
     pub(crate) parameter: Option<String>,
     /// The least value of the parameter.
     pub(crate) start: i128,
-    /// At the start, or 0 if there is none. Small k can hide what a large fixed move does.
-    pub(crate) largest_move: i128,
+    /// From here the growing moves dwarf the fixed ones; a smaller k can hide what those do.
+    pub(crate) settled: i128,
     pub(crate) moves: MoveForm,
     pub(crate) values: Values,
     pub(crate) misere: bool,

@@ -34,17 +34,18 @@ pub(super) enum Fitting {
     Failed(Vec<i128>),
 }
 
-pub(super) fn fit(engine: &dyn Engine, class: Class, largest_move: i128, steps: &mut u64) -> Result<Fitting> {
+pub(super) fn fit(engine: &dyn Engine, class: Class, settled: i128, steps: &mut u64) -> Result<Fitting> {
     let mut points: Vec<Point> = Vec::new();
     for count in STAGES {
         for k in class.members(class.from).take(count).skip(points.len()) {
             let Some(sample) = engine.sample(k, false, steps)? else { break };
             points.push((k, (sample.preperiod, sample.period)));
         }
-        for parts in 1..=points.len() / (2 * SPARE + 2) {
+        let is_settled: bool = points.last().is_some_and(|&(k, _)| k >= settled);
+        for parts in (1..=points.len() / (2 * SPARE + 2)).filter(|_| is_settled) {
             let fits: Option<Vec<Fit>> = class.split(parts).map(|part| candidate(part, &points)).collect();
             if let Some(mut fits) = fits
-                && confirm(engine, &mut fits, largest_move, steps)?
+                && confirm(engine, &mut fits, steps)?
             {
                 return Ok(Fitting::Found(fits));
             }
@@ -86,16 +87,13 @@ fn candidate(class: Class, points: &[Point]) -> Option<Fit> {
 }
 
 /// Tries the fits on the next few k, which they must pass, and on far ones while the steps last.
-/// The last lies past every fixed move.
-fn confirm(engine: &dyn Engine, fits: &mut [Fit], largest_move: i128, steps: &mut u64) -> Result<bool> {
+fn confirm(engine: &dyn Engine, fits: &mut [Fit], steps: &mut u64) -> Result<bool> {
     for round in 0..SPARE + DOUBLINGS {
         let far: bool = round >= SPARE;
         for fit in fits.iter_mut() {
             let last: i128 = fit.confirmed_on.last().copied().unwrap_or(0);
             // The extra stride varies the residues, which doubling alone would not.
             let least: i128 = if far { 2 * last + round as i128 * fit.class.modulus } else { last + 1 };
-            let least: i128 =
-                if round + 1 == SPARE + DOUBLINGS { least.max(3 * largest_move) } else { least };
             let k: i128 = fit.class.members(least).next().unwrap_or(least);
             let expected: Option<(i128, i128)> = fit.periods.at(k);
             if far && expected.is_none_or(|(q, p)| q.saturating_add(p).max(k) > i128::from(*steps / 16)) {

@@ -20,7 +20,7 @@ mod verify;
 
 use std::collections::BTreeSet;
 
-pub(crate) use argument::{Argument, Steps, arguments, listed_moves};
+pub(crate) use argument::{ARGUMENT_STEPS, Argument, Steps, arguments, listed_moves};
 pub(crate) use family::MoveForm;
 pub(crate) use fit::MAX_DEGREE;
 pub(crate) use formula::{Case, Exception, Finding, Formula, Periods, Support};
@@ -52,7 +52,7 @@ pub(crate) struct Effort {
 
 impl Effort {
     pub(crate) const DEFAULT: Effort =
-        Effort { proof: 200_000_000, class: 3_200_000, checks: 1_000_000_000, fitting: 1_000_000_000 };
+        Effort { proof: 200_000_000, class: 3_200_000, checks: 1_000_000_000, fitting: 2_000_000_000 };
     /// For `explore`, which has other things to do.
     pub(crate) const SHORT: Effort =
         Effort { proof: 20_000_000, class: 800_000, checks: 200_000_000, fitting: 100_000_000 };
@@ -157,7 +157,7 @@ fn add_fitted(formula: &mut Formula, open: &[Class], engine: &dyn Engine, mut st
     for (index, &class) in open.iter().enumerate() {
         let mut share: u64 = steps / (open.len() - index) as u64;
         steps -= share;
-        match fit::fit(engine, class, formula.family.largest_move, &mut share)? {
+        match fit::fit(engine, class, formula.family.settled, &mut share)? {
             Fitting::Found(found) => fits.extend(found),
             Fitting::Failed(tried) => {
                 unknown.push(class);

@@ -18,6 +18,8 @@ use crate::values::Values;
 
 /// A parameter starts at the first value from 1 to this at which the game is well formed.
 const LATEST_START: i128 = 1000;
+/// The search for a k at which the fixed moves look small ends at this power of 2.
+const LAST_DOUBLING: u32 = 20;
 /// The most heaps for one game: when its values are read, when only its period is, and when its
 /// moves are endless, which makes every heap dear.
 const READ_HEAPS: u64 = 1 << 24;
@@ -87,16 +89,28 @@ impl Subject<'_> {
             title,
             parameter: self.plan.free.map(|slot| self.plan.job.parameters()[slot].clone()),
             start,
-            largest_move: if let Moves::Finite(moves) = self.moves(start)? {
-                moves.largest() as i128
-            } else {
-                0
-            },
+            settled: self.settled(start)?,
             moves,
             values: self.plan.values,
             misere: self.plan.job.game.convention.misere,
             overshoot: self.plan.job.game.convention.overshoot,
         })
+    }
+
+    /// A k at which the largest move is three times any fixed one, if there is such a k.
+    fn settled(&self, start: i128) -> Result<i128> {
+        let ends = |moves: Moves| -> Vec<u128> {
+            let Moves::Finite(moves) = moves else { return Vec::new() };
+            moves.intervals().iter().map(|interval| interval.high).collect()
+        };
+        // An error at the start is the user's to see; a later one may be out of the search's reach.
+        let first: Vec<u128> = ends(self.moves(start)?);
+        let later = |k: i128| self.moves(k).map_or(Vec::new(), ends);
+        let others: [Vec<u128>; 2] = [later(start + 1), later(start + 2)];
+        let is_fixed = |end: &u128| others.iter().all(|other| other.binary_search(end).is_ok());
+        let Some(fixed) = first.into_iter().rfind(is_fixed) else { return Ok(start) };
+        let mut doubled = (0..=LAST_DOUBLING).map(|power| start + (1 << power));
+        Ok(doubled.find(|&k| later(k).last().is_some_and(|&largest| largest / 3 >= fixed)).unwrap_or(start))
     }
 
     /// The first k, from `least` on, at which every move takes a token.
@@ -162,7 +176,12 @@ impl Engine for Tables<'_> {
     fn sample(&self, k: i128, with_letters: bool, steps: &mut u64) -> Result<Option<Sample>> {
         let Plan { ref job, values, .. } = *self.subject.plan;
         let moves: Moves = self.subject.moves(k)?;
-        let planes: u64 = if values == Values::Grundy { 4 } else { 1 };
+        let planes: u64 = match values {
+            Values::Outcome => 1,
+            // These go heap by heap, not a word at a time.
+            Values::Grundy if job.game.convention.overshoot => 24,
+            Values::Grundy => 8,
+        };
         let (weight, most, largest): (u64, u64, u128) = match &moves {
             Moves::Finite(moves) => {
                 let passes: u64 = moves.count().min(16 * moves.intervals().len() as u128) as u64;

@@ -24,15 +24,19 @@ pub(super) fn verify(
     class: Class,
     steps: &mut u64,
 ) -> Result<Option<Verified>> {
-    let held_out = [class.from, (class.from + FAR).max(class.from + class.modulus)];
-    let confirmed_on: Vec<i128> = held_out.iter().filter_map(|&least| class.members(least).next()).collect();
     // Each table is longer than its k, so a hopeless class is known before any step is spent on it.
     let smaller: i128 = (class.from - family.start) / class.modulus;
     if smaller.saturating_mul(class.from / 2) > i128::from(*steps) {
         return Ok(None);
     }
-    for &k in &confirmed_on {
-        let Some(sample) = engine.sample(k, true, steps)? else { return Ok(None) };
+    let mut confirmed_on: Vec<i128> = Vec::new();
+    let held_out = [class.from, class.from + FAR.max(class.modulus)];
+    for k in held_out.into_iter().filter_map(|least| class.members(least).next()) {
+        // With steep moves the far table may be out of reach, but one comparison there must be.
+        let Some(sample) = engine.sample(k, true, steps)? else {
+            if confirmed_on.is_empty() { return Ok(None) } else { break }
+        };
+        confirmed_on.push(k);
         if !describes(shape, k, &sample) {
             return Err(Error::bug(format!(
                 "the formula proved for {} disagrees with its table at {k}",

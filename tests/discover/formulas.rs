@@ -176,6 +176,13 @@ fn moves_that_only_look_linear_get_no_proof() {
 }
 
 #[test]
+fn no_fit_rests_on_values_below_a_fixed_move() {
+    // The period is 100001 at every k that can be sampled, but not at k = 100001.
+    assert_eq!(formula("1..100000,k").evidence(), Evidence::None);
+    assert_eq!(formula("1,1000000k").evidence(), Evidence::Proved);
+}
+
+#[test]
 fn a_family_starts_where_every_move_takes_a_token() {
     let formula: Formula = formula("k-5,k");
     assert_eq!((formula.start(), formula.period(5), formula.wins(0, -3)), (6, None, None));

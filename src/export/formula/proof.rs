@@ -4,10 +4,11 @@ use super::notation::{Notation, Style, bracketed, short_list};
 use super::page::Page;
 use super::report::class_name;
 use crate::discover::{
-    Argument, Case, Formula, Linear, MoveForm, Shape, Steps, Support, arguments, has_method, listed_moves,
+    ARGUMENT_STEPS, Argument, Case, Formula, Linear, MoveForm, Shape, Steps, Support, arguments, has_method,
+    listed_moves,
 };
 use crate::error::Result;
-use crate::segments::Letter;
+use crate::segments::{Budget, Letter};
 use crate::values::Values;
 
 /// A short proof fits on about one screen.
@@ -69,8 +70,9 @@ fn items(formula: &Formula, proved: &[&Case]) -> Result<Vec<Item>> {
         MoveForm::List(_) | MoveForm::Other => {}
     }
     let Some(moves) = listed_moves(formula) else { return Ok(items) };
+    let mut budget: Budget = Budget(ARGUMENT_STEPS);
     for case in proved {
-        match arguments(formula, case)?.zip(case.shape()) {
+        match arguments(formula, case, &mut budget)?.zip(case.shape()) {
             Some((found, shape)) => {
                 items.extend(found.iter().flat_map(|argument| {
                     Writer { formula, notation, moves: &moves, shape, argument }.items()
