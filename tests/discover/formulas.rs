@@ -77,7 +77,11 @@ fn the_built_in_games_have_their_published_formulas() {
         for n in (0..100).chain(size - 1..size + 5).chain(u128::MAX - 9..=u128::MAX) {
             let rest: u128 = n % (size + 1);
             let loses = |short: u128| {
-                if size % short == 0 { rest % short == 0 && rest != size } else { n % short == 0 }
+                if size.is_multiple_of(short) {
+                    rest.is_multiple_of(short) && rest != size
+                } else {
+                    n.is_multiple_of(short)
+                }
             };
             assert_eq!((game.wins(n, k), coins.wins(n, k)), (Some(!loses(3)), Some(!loses(2))));
         }
