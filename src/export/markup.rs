@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 /// A `tabular` cannot break across pages, so a long table becomes several; this many rows fill a page.
-pub(super) const PAGE_ROWS: usize = 40;
+pub(super) const PAGE_ROWS: usize = 30;
 
 /// The language that a write-up is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Markup {
 
     /// A caption or a heading line, followed by what separates it from a table.
     pub(crate) fn paragraph(self, text: &str) -> String {
-        let line: String = self.escape(text.trim());
+        let line: String = self.label(text.trim());
         match self {
             Markup::Text => format!("{line}\n\n"),
             Markup::Markdown => format!("{}\n\n", escape_list_marker(line)),
@@ -44,7 +44,10 @@ impl Markup {
     /// Labelled rows of equal length, the first being the heaps, wrapped into blocks of a readable width.
     pub(crate) fn sideways(self, rows: &[(String, Vec<String>)]) -> String {
         let length: usize = rows.first().map_or(0, |(_, cells)| cells.len());
-        let per_block: usize = self.columns_per_block(rows, length);
+        let fitting: usize = self.fitting_columns(rows).max(1);
+        // Blocks start at round places, so that heaps are easy to find. The last takes all that fits.
+        let round: usize = if fitting < 5 { fitting } else { fitting - fitting % 5 };
+        let count = |start: usize| if length - start <= fitting { length - start } else { round };
         let label: Column =
             Column { width: widest(rows.iter().map(|(name, _)| self.label(name))), right: false };
         // One width for all cells, so that a pattern lines up from block to block.
@@ -53,7 +56,7 @@ impl Markup {
             right: true,
         };
         let block = |start: usize| -> String {
-            let count: usize = per_block.min(length - start);
+            let count: usize = count(start);
             let line = |(name, cells): &(String, Vec<String>)| -> Vec<String> {
                 let cells = cells.iter().skip(start).take(count).map(|c| self.cell(c));
                 std::iter::once(self.label(name)).chain(cells).collect()
@@ -62,7 +65,8 @@ impl Markup {
                 std::iter::once(label).chain(std::iter::repeat_n(cell, count)).collect();
             self.table(&columns, &rows.iter().map(line).collect::<Vec<Vec<String>>>(), true)
         };
-        (0..length).step_by(per_block).map(block).collect::<Vec<String>>().join("\n")
+        let starts = std::iter::successors(Some(0), |&start| (start < length).then(|| start + count(start)));
+        starts.filter(|&start| start < length).map(block).collect::<Vec<String>>().join("\n")
     }
 
     /// An ordinary table. Columns of numbers are flush right, the others flush left.
@@ -86,11 +90,11 @@ impl Markup {
         }
     }
 
-    /// As many columns as fit a line; a round number if the table must wrap, so that heaps are easy to find.
-    fn columns_per_block(self, rows: &[(String, Vec<String>)], length: usize) -> usize {
+    /// How many of a sideways table's columns fit a line.
+    fn fitting_columns(self, rows: &[(String, Vec<String>)]) -> usize {
         let cells = || rows.iter().flat_map(|(_, cells)| cells);
         let labels = || rows.iter().map(|(name, _)| name);
-        let fitting: usize = match self {
+        match self {
             Markup::Text => 78_usize.saturating_sub(widest(labels())) / (widest(cells()) + 1),
             Markup::Markdown => 116_usize.saturating_sub(widest(labels())) / (widest(cells()).max(2) + 3),
             // The line of the standard `article` class is 345 pt, and each column has 8 pt of padding.
@@ -98,18 +102,35 @@ impl Markup {
                 let label: usize = labels().map(|name| points(name)).max().unwrap_or(0) + 8;
                 345_usize.saturating_sub(label) / (cells().map(|cell| points(cell)).max().unwrap_or(0) + 8)
             }
-        };
-        if length <= fitting || fitting < 5 { fitting.max(1) } else { fitting - fitting % 5 }
+        }
     }
 
+    /// In LaTeX, `k` and `a = 1, b = 2` are mathematics.
     fn label(self, name: &str) -> String {
-        let is_variable: bool = name.len() == 1 && name.as_bytes()[0].is_ascii_lowercase();
-        if self == Markup::Latex && is_variable { format!("${name}$") } else { self.escape(name) }
+        let is_letter = |text: &str| text.len() == 1 && text.as_bytes()[0].is_ascii_lowercase();
+        let is_setting = |text: &str| {
+            text.split_once(" = ")
+                .is_some_and(|(name, value)| is_letter(name) && is_digits(value.trim_start_matches('-')))
+        };
+        let is_mathematics: bool = is_letter(name) || name.split(", ").all(is_setting);
+        if self == Markup::Latex && is_mathematics { format!("${name}$") } else { self.escape(name) }
     }
 
+    /// In LaTeX, a minus sign and the exponents of `(LWW)^2 W` are set as such.
     fn cell(self, text: &str) -> String {
-        let is_negative: bool = text.strip_prefix('-').is_some_and(is_digits);
-        if self == Markup::Latex && is_negative { format!("${text}$") } else { self.escape(text) }
+        if self != Markup::Latex {
+            return self.escape(text);
+        }
+        if text.strip_prefix('-').is_some_and(is_digits) {
+            return format!("${text}$");
+        }
+        let raised = |after: &str| match after.split_at(after.bytes().take_while(u8::is_ascii_digit).count())
+        {
+            ("", _) => self.escape(&format!("^{after}")),
+            (exponent, rest) => format!("$^{{{exponent}}}${}", self.escape(rest)),
+        };
+        let mut parts = text.split('^');
+        self.escape(parts.next().unwrap_or("")) + &parts.map(raised).collect::<String>()
     }
 
     /// Lays out escaped `lines`, the first being the header.
@@ -142,7 +163,7 @@ impl Markup {
                 let head: String = lines.next().unwrap_or_default();
                 let body: String = lines.collect();
                 format!(
-                    "{{\\noindent{padding}%\n\\begin{{tabular}}{{{layout}}}\n{head}\\hline\n{body}\
+                    "{{\\noindent\\renewcommand{{\\arraystretch}}{{1.2}}{padding}%\n\\begin{{tabular}}{{{layout}}}\n{head}\\hline\n{body}\
                      \\end{{tabular}}\\par\\medskip}}\n"
                 )
             }
@@ -315,6 +336,13 @@ mod tests {
     fn long_latex_tables_are_cut_into_pages() {
         let rows: Vec<Vec<String>> = (0..81).map(|k| vec![k.to_string()]).collect();
         assert_eq!(Markup::Latex.upright(&strings(&["k"]), &rows).matches("\\begin{tabular}").count(), 3);
+    }
+
+    #[test]
+    fn latex_sets_settings_and_exponents_as_mathematics() {
+        assert_eq!(Markup::Latex.label("a = 1, b = -2"), "$a = 1, b = -2$");
+        assert_eq!(Markup::Latex.label("my_k = 1"), r"my\_k = 1");
+        assert_eq!(Markup::Latex.cell("(LW)^12 W^"), r"(LW)$^{12}$ W\textasciicircum{}");
     }
 
     #[test]

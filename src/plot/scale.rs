@@ -2,8 +2,9 @@
 
 use super::axis::grouped;
 
-/// Values span orders of magnitude when the largest is this many times the smallest.
-const WIDE_SPAN: f64 = 100.0;
+/// A linear bar will not do if the largest value is this many times the smallest, and most are below this part
+/// of it. Evenly spread values never are, however far they reach.
+const CROWDED: [(f64, f64); 2] = [(100.0, 0.1), (1000.0, 0.4)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Scale {
@@ -28,8 +29,9 @@ impl Scale {
             values().fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
         let largest: f64 = high.abs().max(low.abs());
         let smallest: f64 = values().map(f64::abs).fold(f64::MAX, f64::min);
-        let crowded: i64 = values().map(|v| if v.abs() < 0.4 * largest { 1 } else { -1 }).sum();
-        if largest >= WIDE_SPAN * smallest.max(1.0) && crowded > 0 {
+        let mostly_below =
+            |part: f64| values().map(|v| if v.abs() < part * largest { 1_i64 } else { -1 }).sum::<i64>() > 0;
+        if CROWDED.iter().any(|&(span, part)| largest >= span * smallest.max(1.0) && mostly_below(part)) {
             Scale::Logarithmic { low, high }
         } else {
             Scale::Linear { low, high }

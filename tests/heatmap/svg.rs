@@ -72,6 +72,7 @@ fn the_legend_fits_the_values() {
     assert_says("a,b a=1..5 b=a..5 --color period", &["outside the grid"]);
     assert_says("k,squares k=1..3 --max-heaps 1000 --color period", &["no proved period"]);
     assert_says("1,2,k k=3..5 n=0..86399", &["share of losing heaps", "Each pixel holds 60 cells"]);
+    assert_says("4,6,11,14 --fold period --color move", &["wins and losses repeat from heap 12"]);
     assert_says("4,6,11,14 --fold period", &["n mod 17", "from heap 12", "proved"]);
 }
 

@@ -31,7 +31,7 @@ pub(super) fn draw(
         if arguments.grundy { ("grundy", "grundy_period") } else { ("win", "period") };
     let subject =
         |job, colour: &str, span: Span| Subject::new(job, origin, colour, span, arguments.letters());
-    let sliced: Option<(Job, Origin)> = slice(arguments, plan, survey)?;
+    let sliced: Option<Job> = slice(arguments, plan, survey)?;
     let (subject, mut caption): (Subject, String) = match (&survey.varying[..], &sliced) {
         ([], _) => {
             let strip: Subject = subject(&plan.job, by_heap, Span::Heaps)?;
@@ -61,8 +61,8 @@ pub(super) fn draw(
             subject(&plan.job, by_game, Span::Points)?,
             "Each cell is one game, coloured by its period.".to_string(),
         ),
-        (_, Some((job, origin))) => (
-            Subject::new(job, origin, by_game, Span::Points, arguments.letters())?,
+        (_, Some(job)) => (
+            subject(job, by_game, Span::Points)?,
             "One slice of the grid: each cell is one game, coloured by its period.".to_string(),
         ),
     };
@@ -79,7 +79,7 @@ pub(super) fn draw(
 }
 
 /// With three or more parameters: the job for the most games that share all but the last two.
-fn slice(arguments: &Arguments, plan: &Plan, survey: &Survey) -> Result<Option<(Job, Origin)>> {
+fn slice(arguments: &Arguments, plan: &Plan, survey: &Survey) -> Result<Option<Job>> {
     let held: &[(usize, String)] = &survey.varying[..survey.varying.len().saturating_sub(2)];
     let agree = |a: &Solved, b: &Solved| held.iter().all(|(slot, _)| a.point[*slot] == b.point[*slot]);
     let Some([game, ..]) =
@@ -92,8 +92,7 @@ fn slice(arguments: &Arguments, plan: &Plan, survey: &Survey) -> Result<Option<(
         plan.request.filter.iter().map(|own| format!("({own})")).chain(conditions).collect();
     let request: Request = Request { filter: Some(conditions.join(" and ")), ..plan.request.clone() };
     let claims: Vec<&str> = arguments.claim.iter().map(String::as_str).collect();
-    let origin: Origin = Origin::of(&request);
-    Ok(Some((request.job(&claims, HeapUse::Always)?, origin)))
+    request.job(&claims, HeapUse::Always).map(Some)
 }
 
 /// A box round the first period of each row, so that how the period grows can be seen at a glance.

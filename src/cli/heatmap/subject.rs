@@ -14,7 +14,7 @@ use crate::plot::cells::{Cells, Shape};
 use crate::plot::guide::Guide;
 use crate::plot::html::{Readout, WINS_WITHOUT_MOVING};
 use crate::plot::palette::Palette;
-use crate::plot::{Picture, Xy};
+use crate::plot::{Kind, Picture, Xy};
 use crate::sweep::{Computed, Job, Needs, Sweep};
 use crate::values::Values;
 
@@ -90,6 +90,7 @@ impl<'j> Subject<'j> {
             Some(Computed::Preperiod) => ("preperiod".into(), "Preperiods of"),
             Some(Computed::GrundyPeriod) => ("Grundy period".into(), "Grundy periods of"),
             Some(Computed::GrundyPreperiod) => ("Grundy preperiod".into(), "Grundy preperiods of"),
+            None if self.colour.kind == Kind::Truth => (quote(self.colour.text()), "Where a claim holds in"),
             None => (quote(self.colour.text()), "A map of"),
         };
         Ok(Picture {
@@ -140,7 +141,13 @@ impl<'j> Subject<'j> {
         };
         let heap: i128 = periodicity.found()?.preperiod.try_into().ok()?;
         let place: u64 = self.frame.heaps.as_ref()?.find(heap).ok().filter(|&place| place > 0)?;
-        let label: String = format!("the preperiod ends: the repeat starts at heap {}", grouped(heap));
+        // Other colours, such as `move`, may settle later, so the label names what it is true of.
+        let what: &str = if sequence_of(self.colour.needs) == Values::Grundy {
+            "Grundy values"
+        } else {
+            "wins and losses"
+        };
+        let label: String = format!("{what} repeat from heap {}", grouped(heap));
         Some(Guide::divider(Xy { x: place % width, y: place / width }, width, label))
     }
 

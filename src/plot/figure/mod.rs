@@ -50,7 +50,11 @@ pub(super) fn full(picture: &Picture, size: Size) -> Scene {
     let width: i32 = (area.x + axes.right_overhang()).max(NARROWEST_TEXT * em);
     let mut column: Rect = Rect::new(left, em * 3 / 4, width, 0);
     scene.paragraph(&picture.title, &mut column, Font { size: em * 6 / 5, bold: true }, INK);
-    scene.paragraph(&picture.subtitle, &mut column, axes.small, FAINT_INK);
+    let is_one_line: bool = axes.small.width(&picture.subtitle) <= width;
+    // A subtitle that must break does so between its sentences.
+    for part in picture.subtitle.split_inclusive(if is_one_line { "\n" } else { ". " }) {
+        scene.paragraph(part, &mut column, axes.small, FAINT_INK);
+    }
 
     scene.area = Rect::new(left, column.y + em * 3 / 4 + axes.vertical_overhang(), area.x, area.y);
     let marks: CellMarks = mark_cells(&mut scene, picture, &colouring, size, em);
