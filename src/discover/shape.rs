@@ -215,6 +215,9 @@ fn best_run(letters: &[Letter]) -> Option<(usize, usize)> {
         let matched: usize = letters.iter().zip(&letters[word..]).take_while(|(a, b)| a == b).count();
         (word, word + matched / word * word)
     };
-    let runs = (1..=LONGEST_WORD.min(letters.len() / 2)).rev().map(repeats);
+    // This runs at every letter, so most lengths must be ruled out by one comparison.
+    let front: &[Letter; LEAST_SAVING] = letters.first_chunk()?;
+    let starts_alike = |word: &usize| letters[*word..].first_chunk() == Some(front);
+    let runs = (1..=LONGEST_WORD.min(letters.len() / 2)).rev().filter(starts_alike).map(repeats);
     runs.max_by_key(|(word, length)| length - word).filter(|(word, length)| length - word >= LEAST_SAVING)
 }
