@@ -78,6 +78,7 @@ pub(crate) fn prove(moves: &Infinite, table: &Table, repeat: Repeat) -> Result<O
     for run in moves.runs(tried as i128)? {
         small.extend(run.iter().take(period).map(|size| size as usize % period));
     }
+    let stride: i128 = moves.members.stride(period as i128);
     let keeps_its_options = |heap: usize| {
         let value: u32 = table.value(heap);
         let mut reached: HashSet<u32> = HashSet::new();
@@ -87,10 +88,11 @@ pub(crate) fn prove(moves: &Infinite, table: &Table, repeat: Repeat) -> Result<O
                 return true;
             }
         }
+        // With 2, 4, 6, … the period is 1, but odd and even heaps go back to different heaps.
         (0..value).filter(|option| !reached.contains(option)).all(|option| {
-            (0..preperiod).any(|early| {
-                table.value(early) == option && moves.members.covers((heap - early) as i128, period as i128)
-            })
+            let early: Vec<usize> = (0..preperiod).filter(|&early| table.value(early) == option).collect();
+            let mut laps = (heap..heap + stride as usize).step_by(period);
+            laps.all(|heap| early.iter().any(|early| moves.members.covers((heap - early) as i128, stride)))
         })
     };
     Ok((heaps - period..heaps).all(keeps_its_options).then_some(Cycle(repeat)))

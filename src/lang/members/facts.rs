@@ -13,6 +13,8 @@ use crate::lang::tree::Expr;
 
 /// Members looked at one by one in establishing a fact.
 const MAX_WALK: usize = 1 << 16;
+/// Periods in a stride; a proof goes through each.
+const MAX_LAPS: i128 = 1024;
 /// How far from 0 a polynomial's whole root is sought.
 const MAX_ROOT: i128 = 1000;
 
@@ -25,6 +27,13 @@ impl Members {
         }
         self.endless.iter().for_each(|part| part.mark_residues(bound, &mut marks));
         marks
+    }
+
+    /// A multiple of `period` with which every endless progression in the set repeats, if one is small.
+    pub(crate) fn stride(&self, period: i128) -> i128 {
+        let parts = self.endless.iter().map(|part| if let Endless::Except { kept, .. } = part { kept } else { part });
+        let mut steps = parts.filter_map(Endless::arithmetic).map(|run| run.step.min(i64::MAX.into()));
+        steps.try_fold(period, common_period).filter(|stride| stride / period <= MAX_LAPS).unwrap_or(period)
     }
 
     /// Whether `first`, `first + step`, … are all members.

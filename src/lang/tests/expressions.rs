@@ -30,7 +30,7 @@ fn what_readers_disagree_on_is_refused_with_what_to_write() {
     #[rustfmt::skip]
     let refused: &[(&str, &str)] = &[
         ("k == 3 == 1", "a == b and b == c"), ("k < 4 == 1", "differently"), ("k | n", "b % a == 0"),
-        ("1/2k", "(2k)"), ("2^2k", "(2k)"), ("n%2k", "(2k)"), ("k(k+1)", "k*(…)"), ("(k)(n)", "put *"), ("2 k", "operator"),
+        ("1/2k", "(2k)"), ("2^2k", "(2k)"), ("n%2k", "(2k)"), ("k(k+1)", "k*(…)"), ("(k+1)(n)", "put *"), ("2 k", "operator"),
         ("n == 0 mod 3", "(mod 3)"), ("n ≡ 0", "(mod 3)"), ("1 iff 1 iff 1", "two readings"), ("1 + not k", "(not …)"),
         ("1.5", "whole"), ("k!", "factorial"), ("(k", "missing"), ("k)", "brackets"), ("", "missing"), ("\"a\" + 1", "not text"),
         ("wim", "did you mean `win`"), ("isqr(4)", "did you mean `isqrt`"), ("min(1)", "number of arguments"),

@@ -1,0 +1,95 @@
+//! `--input`: files as people save them.
+
+use crate::Folder;
+
+const COMMAND: &str = "table 1,2,k --input in";
+const EXPECTED: &str = "k,n,win\n3,1000000000,0\n6,7,0\n";
+
+fn with(bytes: impl AsRef<[u8]>) -> Folder {
+    let folder: Folder = Folder::new();
+    std::fs::write(folder.path("in"), bytes).unwrap();
+    folder
+}
+
+#[test]
+fn every_clear_form_gives_the_same_result() {
+    let forms: &[&str] = &[
+        "k,n\n3,1000000000\n6,7",
+        "N;K\r\n1E+09;3,0\r\n7;6\r\n",
+        "\u{feff}k\tn\r3.0\t1.0e9\r+6\t07\r",
+        "  k   n\n  3 \t 1000000000\n  6   7\n\n",
+        "\"k\", \"n\"\n\"3\", \"1000000000\"\n\n,\n\"6\", \"7\",,\n",
+        "Values of k and n\n\nname,k,note,n\n\"a, b\",3,\"two\nlines\",1000000000\n#2,6,,7\n",
+        "sep=;\nk;n;\n3;1000000000;\n# a remark\nk;n;\n6;7;\n",
+        "2\nk n\n3 1000000000\n6 7\n",
+        ",k,n,win\n0,3,1000000000,1\n1,6,7,1\n",
+    ];
+    for form in forms {
+        assert_eq!(with(form).out(COMMAND), EXPECTED, "{form:?}");
+    }
+    for form in ["3 1000000000\n6 7\n", "2\r\n3,1e9\r\n6,7\r\n", "My queries\n2\n3;1e9\n6;7", "base,heap\n3,1e9\n6,7"] {
+        assert_eq!(with(form).out(&format!("{COMMAND} --fields K,n")), EXPECTED, "{form:?}");
+    }
+    for (mark, order) in [("\u{feff}", u16::to_le_bytes as fn(u16) -> [u8; 2]), ("\u{feff}", u16::to_be_bytes), ("", u16::to_le_bytes)] {
+        let bytes: Vec<u8> = format!("{mark}{}", forms[0]).encode_utf16().flat_map(order).collect();
+        assert_eq!(with(bytes).out(COMMAND), EXPECTED);
+    }
+    assert_eq!(with(b"k,n,caf\xe9\n3,1000000000,\xe9\n6,7,x\n").out(COMMAND), EXPECTED);
+}
+
+#[test]
+fn what_is_unclear_is_refused_with_its_line() {
+    let refused: &[(&str, &str)] = &[
+        ("k,n\n3,4\n\n3,1.23457E+15\n", "line 4: column `n` holds \"1.23457E+15\": this number may have been rounded"),
+        ("k;n\n3;1,23457E+15\n", "rounded"),
+        ("k,n\n3,1234567890123456800.0\n", "rounded"),
+        ("k;n\n3;1.000\n", "thousands"),
+        ("k,n\n3,\"1,000\"\n", "thousands"),
+        ("k,n\n3,1,000\n", "line 2: this row has 3 cells"),
+        ("k,n\n3,2.5\n", "not a whole number"),
+        ("k,n\n3,\n", "empty"),
+        ("k,n\n3,-1\n", "negative"),
+        ("k,n\n3,4\nTotal,4\n", "line 3"),
+        ("k name n\n3 4\n", "2 cells"),
+        ("3\nk,n\n3,4\n", "line 1: the count says 3 rows, but 1 follow"),
+        ("k,n,K\n3,4,5\n", "two columns"),
+        ("3,4\n5,6\n", "--fields k,n"),
+        ("k,n\n", "no row"),
+        ("", "empty"),
+        ("PK\u{3}\u{4}", "CSV"),
+    ];
+    for (form, why) in refused {
+        with(form).refuses(COMMAND, why);
+    }
+    with("3\n1 3\n2 3\n").refuses("solve cf1194d --input in", "the count says 3 rows, but 2 follow");
+    with("1 3 5\n2 3\n").refuses("solve cf1194d --input in", "line 1");
+    with("n,k\n3,4\n").refuses(&format!("{COMMAND} --fields k,n"), "different orders");
+    with("k,n\n3,4\n").refuses(&format!("{COMMAND} k=5"), "both a column");
+    with("2\n5\n6\n").refuses("table 1,2 --input in --fields n", "may be the number of rows");
+    Folder::new().refuses(COMMAND, "cannot read in");
+}
+
+#[test]
+fn rows_combine_with_ranges_and_every_column_is_a_variable() {
+    assert_eq!(with("k\n4\n3\n").out("table 1,j,k j=2..k-1 n=3 --input in"), "k,j,n,win\n4,2,3,0\n4,3,3,1\n3,2,3,1\n");
+    assert_eq!(with("5\n6\n").out("solve 1,2 --input in --fields n --print win"), "1\n0\n");
+    assert_eq!(with("k,n\n4,3\n").out("solve cf1194d --input in"), "Bob\n");
+    assert!(with("n,mine\n3,0\n4,0\n").run("check 1,2 --input in --claim 'win == mine'").out.contains("refuted at mine=0, n=4"));
+}
+
+#[test]
+fn its_own_csv_reads_back() {
+    let folder: Folder = Folder::new();
+    for (command, grid) in [("table 1,2,k --grundy --move", "k=3..9 n=0..9,10^50"), ("periods 1,2,k --pattern", "k=3..9")] {
+        folder.out(&format!("{command} {grid} -o own.csv"));
+        assert_eq!(folder.out(&format!("{command} --input own.csv")), folder.read("own.csv"));
+    }
+    folder.out("check 1,2,k --input own.csv --claim 'period == input_period'");
+    assert_eq!(folder.run("check 1,3,k --input own.csv --claim 'period == input_period'").status, Some(1));
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let mut command = assert_cmd::Command::from_std(Folder::new().command("table 1,2,k --input -"));
+    command.current_dir(".").write_stdin("k,n\n3,1e9\n6,7\n").assert().success().stdout(EXPECTED);
+}
