@@ -117,10 +117,10 @@ impl Output {
         let Sink::Replacing { temporary, target } = self.sink else {
             return Ok(());
         };
-        let saved: io::Result<File> = temporary
-            .as_file()
-            .sync_data()
-            .and_then(|()| temporary.persist(target).map_err(|failure| failure.error));
+        // Only an old file could be lost to a power cut, so only then is the disk waited for.
+        let synced: io::Result<()> = if target.exists() { temporary.as_file().sync_data() } else { Ok(()) };
+        let saved: io::Result<File> =
+            synced.and_then(|()| temporary.persist(target).map_err(|failure| failure.error));
         saved.map(drop).map_err(|error| Error::io(format!("write {}", self.name), &error))
     }
 

@@ -16,6 +16,7 @@ mod tests;
 mod words;
 
 pub(crate) use bits::{Bits, ones, word_at};
+pub(crate) use plan::FEW_MOVES;
 pub(crate) use planes::Planes;
 pub(crate) use ranks::Ranks;
 pub(crate) use sliding::Sliding;

@@ -5,16 +5,26 @@ use crate::game::Interval;
 /// From this width, smearing one shifted word is cheaper than a shift for each move.
 const BAND_WIDTH: usize = 6;
 
+/// Sets of up to this many moves keep a list of them.
+pub(crate) const FEW_MOVES: usize = 4;
+
 /// A move as whole words and bits.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shift {
     pub(super) words: usize,
     pub(super) bits: u32,
+    /// The same for the lower of the two words that it straddles, or the same word again if `bits` is 0.
+    /// Kept apart so that the compiler sees two separate vectors, and not overlapping words to share.
+    pub(super) lower: (usize, u32),
 }
 
 impl Shift {
     pub(super) fn new(size: usize) -> Shift {
-        Shift { words: size / 64, bits: (size % 64) as u32 }
+        Shift {
+            words: size / 64,
+            bits: (size % 64) as u32,
+            lower: (size.div_ceil(64), (size.wrapping_neg() % 64) as u32),
+        }
     }
 
     /// The word that this move makes of two neighbours; two steps down, as 64 at once is no shift.
@@ -45,23 +55,28 @@ pub(super) struct Plan {
     /// The other single moves, ascending.
     pub(super) long: Vec<Shift>,
     pub(super) bands: Vec<Band>,
-    pub(super) smallest: usize,
     pub(super) largest: usize,
     pub(super) count: usize,
+    /// The first moves, as far as `count` goes.
+    pub(super) first: [usize; FEW_MOVES],
 }
 
 impl Plan {
+    /// Meaningless if there is no move.
+    #[inline(always)]
+    pub(super) fn smallest(&self) -> usize {
+        self.first[0]
+    }
+
     /// The moves ascend, and their table fits in memory.
     #[inline]
     pub(super) fn set(&mut self, moves: impl Iterator<Item = Interval>) {
         self.long.clear();
         self.bands.clear();
-        (self.short, self.smallest, self.largest, self.count) = (0, 0, 0, 0);
+        (self.short, self.largest, self.count) = (0, 0, 0);
         for interval in moves {
             let (low, high): (usize, usize) = (interval.low as usize, interval.high as usize);
-            if self.count == 0 {
-                self.smallest = low;
-            }
+            self.first.iter_mut().skip(self.count).zip(low..high + 1).for_each(|(first, size)| *first = size);
             (self.largest, self.count) = (high, self.count + high - low + 1);
             if low < 64 {
                 self.short |= u64::MAX << low & u64::MAX >> (63 - high.min(63));

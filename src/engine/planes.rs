@@ -84,6 +84,11 @@ impl Planes {
         self.plan.largest
     }
 
+    /// All the moves, if there are few; otherwise none.
+    pub(crate) fn few_moves(&self) -> &[usize] {
+        self.plan.first.get(..self.plan.count).unwrap_or(&[])
+    }
+
     /// The last this many words decide all later ones.
     pub(crate) fn window(&self) -> usize {
         self.plan.largest.div_ceil(64).max(1)
@@ -106,9 +111,17 @@ impl Planes {
             .saturating_mul(Planes::expected(moves, values) as u128)
     }
 
+    /// The same for this game's shortest useful table.
+    #[inline]
+    pub(crate) fn least_bytes(&self, values: Values) -> u128 {
+        (8 * (5 * self.window() + SLACK + 3) * Planes::expected(self.plan.count as u128, values)) as u128
+    }
+
     /// The most words of heaps that fit in `memory` bytes.
     pub(crate) fn words_within(&self, values: Values, memory: u64) -> usize {
-        let words: u64 = memory / 8 / Planes::expected(self.plan.count as u128, values) as u64;
+        // A shift, not a division: sweeps ask this for every game.
+        let words: u64 =
+            (memory / 8) >> Planes::expected(self.plan.count as u128, values).next_power_of_two().ilog2();
         usize::try_from(words).unwrap_or(usize::MAX / 64).saturating_sub(self.pad + 1)
     }
 
@@ -165,7 +178,7 @@ impl Planes {
             let (plane, taken): (&mut [u64], &mut [u64]) =
                 (&mut higher[0][words.clone()], &mut self.taken[..words.len()]);
             if value == 1 {
-                let shift: Shift = Shift::new(self.plan.smallest);
+                let shift: Shift = Shift::new(self.plan.smallest());
                 self.backend.run(ValueOne { losing: &lower[0], start: words.start, shift, plane, taken });
                 continue;
             }

@@ -1,6 +1,8 @@
 //! Many irregular moves, such as the squares. The cost is reading the table once for each move, so it is
 //! read a block at a time, at byte offsets: moves that agree modulo 8 then share a single bit shift.
 
+use std::ops::Range;
+
 use super::Table;
 use super::bits::{Bits, ones};
 use super::plan::Shift;
@@ -13,8 +15,12 @@ const READ: usize = 64;
 /// Words in a block. The first word read only supplies the bits that shift into it.
 const BLOCK: usize = READ - 1;
 const BLOCK_BITS: usize = 64 * BLOCK;
-/// Zero bytes before position 0 of a row.
-const PAD: usize = 8 * READ;
+/// Words in a stretch of blocks, over which what is read for one move is still cached for the next.
+const STRETCH: usize = 16 * BLOCK;
+/// Bytes of the table that a stretch reads from at a time: they stay in the second-level cache.
+const CACHED: usize = 128 << 10;
+/// Zero bytes before position 0 of a row, which moves that end in the same stretch read.
+const PAD: usize = 8 * (STRETCH + 1);
 
 /// A set of positions in the two forms that `gather` takes.
 struct Row {
@@ -75,7 +81,7 @@ pub(super) fn table(runs: &[Progression], values: Values, heaps: usize, backend:
     }
     let mut grundy: Vec<u32> = vec![0; heaps];
     for value in 1.. {
-        if taken.iter().rev().all(|&word| word == u64::MAX) {
+        if is_full(&taken) {
             break;
         }
         found.clear();
@@ -85,6 +91,27 @@ pub(super) fn table(runs: &[Progression], values: Values, heaps: usize, backend:
     (Table::Grundy(grundy), work)
 }
 
+/// For each remainder modulo 8, offsets in bytes.
+type Offsets<'a> = [&'a [u32]; 8];
+
+impl Row {
+    #[inline(always)]
+    fn between(&self, bytes: Range<usize>) -> Offsets<'_> {
+        let below = |offsets: &[u32], end: usize| offsets.partition_point(|&byte| (byte as usize) < end);
+        self.offsets
+            .each_ref()
+            .map(|offsets| &offsets[below(offsets, bytes.start.min(bytes.end))..below(offsets, bytes.end)])
+    }
+}
+
+fn size(offsets: &Offsets) -> usize {
+    offsets.iter().map(|group| group.len()).sum()
+}
+
+fn is_full(taken: &[u64]) -> bool {
+    taken.iter().all(|&word| word == u64::MAX)
+}
+
 impl Vectorised for Layer<'_> {
     type Output = u64;
 
@@ -92,45 +119,69 @@ impl Vectorised for Layer<'_> {
     fn run<const WORDS: usize>(self) -> u64 {
         let Layer { near, far, found, taken } = self;
         let mut work: usize = taken.len() / 4;
-        // This block and the next, which the near moves reach into.
-        let mut blocked: [u64; 2 * READ] = [0; 2 * READ];
-        for (block, taken) in taken.chunks_exact_mut(BLOCK).enumerate() {
-            blocked.copy_within(BLOCK.., 0);
-            blocked[2 * READ - BLOCK..].fill(0);
-            if taken.iter().all(|&word| word == u64::MAX) {
+        // This stretch, and the block after it, which the near moves reach into.
+        let mut blocked: [u64; STRETCH + READ] = [0; STRETCH + READ];
+        for (first, taken) in (0..).step_by(8 * STRETCH).zip(taken.chunks_mut(STRETCH)) {
+            blocked.copy_within(STRETCH.., 0);
+            blocked[READ..].fill(0);
+            if is_full(taken) {
                 continue;
             }
-            // Heaps plus moves is symmetric, so shift the larger set by each member of the smaller.
-            let start: usize = 8 * BLOCK * block;
-            let below =
-                |offsets: &[u32]| offsets.partition_point(|&byte| (byte as usize) < start + 8 * BLOCK);
-            let moves: [&[u32]; 8] = far.offsets.each_ref().map(|offsets| &offsets[..below(offsets)]);
-            let heaps: [&[u32]; 8] = found.offsets.each_ref().map(Vec::as_slice);
-            let size = |offsets: &[&[u32]; 8]| offsets.iter().map(|group| group.len()).sum::<usize>();
-            let (bytes, offsets): (&[u8], [&[u32]; 8]) =
-                if size(&moves) <= size(&heaps) { (&found.bytes, moves) } else { (&far.bytes, heaps) };
-            gather::<WORDS>(bytes, start, &offsets, &mut blocked);
-            work += 4 * size(&offsets) + READ;
-
-            for (index, taken) in taken.iter_mut().enumerate() {
-                while blocked[index] | *taken != u64::MAX {
-                    let shift: Shift = Shift::new((blocked[index] | *taken).trailing_ones() as usize);
-                    *taken |= 1 << shift.bits;
-                    found.insert(8 * start + 64 * index + shift.bits as usize);
-                    for ((blocked, &lower), &upper) in blocked[index..].iter_mut().zip(near).zip(&near[1..]) {
-                        *blocked |= shift.join(lower, upper);
-                    }
-                    work += 8;
+            // Heaps plus moves is symmetric, so the larger set is shifted by each member of the smaller.
+            let end: usize = first + 8 * taken.len();
+            let by_moves: bool = size(&far.between(0..end)) <= size(&found.between(0..first));
+            // What is settled before the stretch is applied to all of it, a cacheful at a time.
+            let (bytes, shifts, settled): (&[u8], &Row, Range<usize>) =
+                if by_moves { (&found.bytes, far, 8 * STRETCH..end) } else { (&far.bytes, found, 0..first) };
+            for from in settled.clone().step_by(CACHED) {
+                let offsets: Offsets = shifts.between(from..settled.end.min(from + CACHED));
+                for (block, _) in taken.chunks(BLOCK).enumerate().filter(|(_, taken)| !is_full(taken)) {
+                    gather::<WORDS>(
+                        bytes,
+                        first + 8 * BLOCK * block,
+                        &offsets,
+                        &mut blocked[BLOCK * block..],
+                    );
+                    work += 4 * size(&offsets);
                 }
+            }
+            for (block, taken) in taken.chunks_mut(BLOCK).enumerate().filter(|(_, taken)| !is_full(taken)) {
+                let (start, blocked): (usize, &mut [u64]) =
+                    (first + 8 * BLOCK * block, &mut blocked[BLOCK * block..]);
+                let (bytes, offsets): (&[u8], Offsets) = if by_moves {
+                    (&found.bytes, far.between(0..8 * STRETCH))
+                } else {
+                    (&far.bytes, found.between(first..start))
+                };
+                gather::<WORDS>(bytes, start, &offsets, blocked);
+                work += 4 * size(&offsets) + READ + 8 * walk(near, start, blocked, taken, found);
             }
         }
         work as u64
     }
 }
 
+/// Takes each free heap of the block at byte `start`, blocks what its near moves reach, and counts them.
+#[inline(always)]
+fn walk(near: &[u64], start: usize, blocked: &mut [u64], taken: &mut [u64], found: &mut Row) -> usize {
+    let mut count: usize = 0;
+    for (index, taken) in taken.iter_mut().enumerate() {
+        while blocked[index] | *taken != u64::MAX {
+            let shift: Shift = Shift::new((blocked[index] | *taken).trailing_ones() as usize);
+            *taken |= 1 << shift.bits;
+            found.insert(8 * start + 64 * index + shift.bits as usize);
+            for ((blocked, &lower), &upper) in blocked[index..].iter_mut().zip(near).zip(&near[1..]) {
+                *blocked |= shift.join(lower, upper);
+            }
+            count += 1;
+        }
+    }
+    count
+}
+
 /// Adds to `blocked` the block at byte `start` of `bytes` shifted up by each offset.
 #[inline(always)]
-fn gather<const WORDS: usize>(bytes: &[u8], start: usize, offsets: &[&[u32]; 8], blocked: &mut [u64]) {
+fn gather<const WORDS: usize>(bytes: &[u8], start: usize, offsets: &Offsets, blocked: &mut [u64]) {
     for (bits, group) in offsets.iter().enumerate().filter(|(_, group)| !group.is_empty()) {
         let mut joined: [u64; READ] = [0; READ];
         // Eight vectors at a time stay in registers while the offsets go by.

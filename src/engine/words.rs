@@ -27,11 +27,13 @@ impl Vectorised for Extend<'_> {
     fn run<const WORDS: usize>(self) {
         let Extend { plan, memo, table, mut words, masked } = self;
         let keep: u64 = if masked { u64::MAX } else { 0 };
-        if plan.short == 0 && plan.bands.is_empty() && plan.smallest >= 64 * WORDS {
-            words.start = match plan.long[..] {
-                [a, b] => vectors::<WORDS>(table, words.clone(), keep, &[a, b]),
-                [a, b, c] => vectors::<WORDS>(table, words.clone(), keep, &[a, b, c]),
-                _ => vectors::<WORDS>(table, words.clone(), keep, &plan.long),
+        if plan.short == 0 && plan.bands.is_empty() && plan.smallest() >= 64 * WORDS {
+            // Eight words a step halve the bounds checks, where the moves allow it.
+            words.start = match (&plan.long[..], plan.smallest() >= 512) {
+                (&[a, b, c], true) => vectors::<8>(table, words.clone(), keep, &[a, b, c]),
+                (&[a, b, c], false) => vectors::<WORDS>(table, words.clone(), keep, &[a, b, c]),
+                (moves, true) => vectors::<8>(table, words.clone(), keep, moves),
+                (moves, false) => vectors::<WORDS>(table, words.clone(), keep, moves),
             };
         }
         let previous: u64 = table[words.start - 1];
@@ -54,9 +56,10 @@ fn gather<const N: usize>(table: &[u64], index: usize, keep: u64, moves: &[Shift
     let own: &[u64] = &table[index..][..N];
     let mut blocked: [u64; N] = std::array::from_fn(|lane| own[lane] & keep);
     for shift in moves {
-        let source: &[u64] = &table[index - shift.words - 1..][..N + 1];
+        let (lower, upper): (&[u64], &[u64]) =
+            (&table[index - shift.lower.0..][..N], &table[index - shift.words..][..N]);
         for lane in 0..N {
-            blocked[lane] |= shift.join(source[lane], source[lane + 1]);
+            blocked[lane] |= upper[lane] << (shift.bits & 63) | lower[lane] >> (shift.lower.1 & 63);
         }
     }
     blocked

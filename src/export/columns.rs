@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use super::rows::{Heading, end_line, push_number, push_word};
 use crate::error::{Error, Result};
 use crate::game::HEAP;
-use crate::period::Periodicity;
+use crate::period::{Evidence, Periodicity};
 use crate::sweep::{Block, Job, Needs, Outlet, Point};
 use crate::values::Values;
 
@@ -152,7 +152,11 @@ fn push_period(line: &mut Vec<u8>, periodicity: Periodicity) {
         }
         None => line.extend_from_slice(b",,"),
     }
-    push_word(line, periodicity.evidence().name());
+    match periodicity {
+        // Nearly every row has it, and a word of known length is copied without a call.
+        Periodicity::Proved(_) => push_word(line, Evidence::Proved.name()),
+        _ => push_word(line, periodicity.evidence().name()),
+    }
 }
 
 impl Columns for PeriodColumns {

@@ -49,17 +49,28 @@ pub(super) fn cells(lines: &[u8]) -> impl Iterator<Item = std::str::Split<'_, ch
 }
 
 /// Appends a number and a comma.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_number(line: &mut Vec<u8>, number: i128) {
-    let mut digits: itoa::Buffer = itoa::Buffer::new();
-    let text: &str = match u32::try_from(number) {
-        Ok(small) => digits.format(small),
-        Err(_) => digits.format(number),
-    };
-    // Byte by byte is quicker than a call to copy these few.
-    line.reserve(text.len() + 1);
-    text.bytes().for_each(|digit| line.push(digit));
-    line.push(b',');
+    if !(0..10_000_000).contains(&number) {
+        return push_long_number(line, number);
+    }
+    // Seven digits and a comma fit in a word, so they need neither a loop nor a call to copy them. Each
+    // step splits every lane in two: by 10,000, by 100, by 10.
+    let fours: u64 = (number as u64 / 10_000) | (number as u64 % 10_000) << 32;
+    let hundreds: u64 = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
+    let twos: u64 = hundreds | (fours - 100 * hundreds) << 16;
+    let tens: u64 = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
+    let digits: u64 = tens | (twos - 10 * tens) << 8;
+    let zeros: u32 = (digits | 1 << 56).trailing_zeros() / 8;
+    let text: u64 = ((digits | 0x3030_3030_3030_3030) >> 8 | u64::from(b',') << 56) >> (8 * (zeros - 1));
+    let end: usize = line.len() + 9 - zeros as usize;
+    line.extend_from_slice(&text.to_le_bytes());
+    line.truncate(end);
+}
+
+#[inline(never)]
+fn push_long_number(line: &mut Vec<u8>, number: i128) {
+    push_word(line, itoa::Buffer::new().format(number));
 }
 
 /// Appends a word and a comma.
@@ -74,5 +85,18 @@ pub(crate) fn push_word(line: &mut Vec<u8>, word: &str) {
 pub(crate) fn end_line(line: &mut [u8]) {
     if let Some(comma) = line.last_mut() {
         *comma = b'\n';
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_are_written_as_the_standard_library_writes_them() {
+        let edges = (0..9).flat_map(|power| (-2..2).map(move |offset| 10i128.pow(power) + offset));
+        for number in (0..20_000).chain((0..10_000_000).step_by(997)).chain(edges).chain([i128::MAX]) {
+            let mut line: Vec<u8> = b"x".to_vec();
+            super::push_number(&mut line, number);
+            assert_eq!(String::from_utf8(line).unwrap(), format!("x{number},"));
+        }
     }
 }

@@ -70,11 +70,17 @@ impl Finite {
     }
 
     /// Adds an ascending run of moves; `merge` must follow.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, run: Progression, steps: u64) -> Result<()> {
-        if run.step == 1 {
-            self.intervals.push(Interval { low: run.first as u128, high: run.last as u128 });
-        } else if run.count() + self.intervals.len() as u128 <= steps.into() {
+        if run.step != 1 {
+            return self.add_each(run, steps);
+        }
+        self.intervals.push(Interval { low: run.first as u128, high: run.last as u128 });
+        Ok(())
+    }
+
+    fn add_each(&mut self, run: Progression, steps: u64) -> Result<()> {
+        if run.count() + self.intervals.len() as u128 <= steps.into() {
             self.intervals.extend(run.iter().map(|size| Interval { low: size as u128, high: size as u128 }));
         } else {
             return Err(Error::input(format!("the game has more than the limit of {steps} separate moves"))

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::solver::{Want, Wants, within_memory};
 use super::store::Store;
 use super::track::Track;
-use crate::engine::{self, Planes, Sliding, Stream, Table};
+use crate::engine::{self, FEW_MOVES, Planes, Sliding, Stream, Table};
 use crate::error::Result;
 use crate::game::{Convention, Finite, Interval};
 use crate::limits::Limits;
@@ -27,8 +27,6 @@ const SEARCH_WORK: u64 = 200_000_000_000;
 const SLIDING_HEAPS: u64 = 100_000_000;
 /// A table this short is cheaper to compute than to search.
 const SHORT_TABLE: u128 = 4096;
-/// With up to this many moves, the period usually divides the sum of two of them.
-const GUESSED_MOVES: usize = 4;
 
 /// What the two sequences of one game share.
 pub(super) struct Work<'a> {
@@ -98,29 +96,37 @@ impl Work<'_> {
         (search, held)
     }
 
+    /// Moves past every heap that is read or searched change nothing, and are left out.
+    #[inline]
+    fn start(&mut self, moves: &Finite, values: Values) -> Result<()> {
+        self.started = true;
+        if moves.largest() <= SHORT_TABLE {
+            self.planes.start(moves.intervals().iter().copied());
+            return Ok(());
+        }
+        let wants = self.wants[values as usize..].iter().filter(|want| !want.is_nothing());
+        let extents = wants.map(|&want| self.extents(want, SEARCH_HEAPS, SEARCH_HEAPS));
+        let needed =
+            extents.map(|(search, held)| if moves.largest() < search.into() { search } else { held });
+        let horizon: u128 = needed.max().unwrap_or(0).into();
+        let largest: u128 = moves.between(1, horizon).last().map_or(0, |moves| moves.high);
+        within_memory(Planes::bytes(moves.count(), largest, Values::Outcome, 4 * largest), self.limits)?;
+        self.planes.start(moves.between(1, horizon));
+        Ok(())
+    }
+
     #[inline]
     fn words(&mut self, moves: &Finite, values: Values, want: Want) -> Result<Track> {
         if !self.started {
-            // Moves past every heap that is read or searched change nothing.
-            let extents = self.wants[values as usize..]
-                .iter()
-                .filter(|want| !want.is_nothing())
-                .map(|&want| self.extents(want, SEARCH_HEAPS, SEARCH_HEAPS));
-            let needed =
-                extents.map(|(search, held)| if moves.largest() < search.into() { search } else { held });
-            let horizon: u128 = needed.max().unwrap_or(0).into();
-            let largest: u128 = moves.largest().min(horizon);
-            within_memory(Planes::bytes(moves.count(), largest, Values::Outcome, 4 * largest), self.limits)?;
-            self.planes.start(moves.between(1, horizon));
-            self.started = true;
+            self.start(moves, values)?;
         }
         let largest: u128 = self.planes.largest_move() as u128;
-        within_memory(Planes::bytes(moves.count(), largest, values, 4 * largest), self.limits)?;
+        within_memory(self.planes.least_bytes(values), self.limits)?;
         let cost: u64 = self.planes.word_cost(values);
         let default: u64 = if cost <= SEARCH_WORK / SEARCH_HEAPS { SEARCH_HEAPS } else { SEARCH_WORK / cost };
         let (heaps, held): (u64, u64) = self.extents(want, default, SEARCH_HEAPS);
         let searched: u64 = if moves.largest() < heaps.into() { heaps } else { 0 };
-        let cycle: Option<Cycle> = if searched > 0 { self.search(moves, values, heaps) } else { None };
+        let cycle: Option<Cycle> = if searched > 0 { self.search(values, heaps) } else { None };
 
         let needed: u64 =
             cycle.map_or(held, |cycle| (cycle.repeat().preperiod + cycle.repeat().period) as u64);
@@ -139,25 +145,18 @@ impl Work<'_> {
     }
 
     #[inline]
-    fn search(&mut self, moves: &Finite, values: Values, heaps: u64) -> Option<Cycle> {
-        let mut guesses: [usize; GUESSED_MOVES * (GUESSED_MOVES - 1) / 2] = [0; _];
-        let mut count: usize = 0;
-        let mut guess = |distance: usize| {
-            guesses[count] = distance;
-            count += 1;
-        };
+    fn search(&mut self, values: Values, heaps: u64) -> Option<Cycle> {
+        let mut guesses: [usize; 2 + FEW_MOVES * FEW_MOVES] = [0; _];
         let unit: usize = self.outcome_period.unwrap_or(1);
-        if self.outcome_period.is_some() {
-            // Grundy values have the outcomes' period, or a small multiple of it.
-            [unit, 2 * unit].into_iter().for_each(&mut guess);
-        }
-        if moves.count() <= GUESSED_MOVES as u128 - u128::from(self.outcome_period.is_some()) {
-            let mut sizes: [usize; GUESSED_MOVES] = [0; _];
-            let known: usize =
-                sizes.iter_mut().zip(moves.iter()).map(|(size, own)| *size = own as usize).count();
-            for high in (0..known).rev() {
-                let sums = sizes[..high.max(usize::from(known == 1))].iter().map(|low| low + sizes[high]);
-                sums.filter(|sum| unit == 1 || sum.is_multiple_of(unit)).for_each(&mut guess);
+        // Grundy values mostly have the outcomes' period, or twice it.
+        guesses[..2].copy_from_slice(&[unit, 2 * unit]);
+        let mut count: usize = if self.outcome_period.is_some() { 2 } else { 0 };
+        // With few moves, the period mostly divides the sum of two of them.
+        let moves: &[usize] = self.planes.few_moves();
+        for high in (0..moves.len()).rev() {
+            for low in &moves[..high.max(usize::from(moves.len() == 1))] {
+                guesses[count] = low + moves[high];
+                count += 1;
             }
         }
         let search: Search =

@@ -159,7 +159,7 @@ impl Solver {
                     }
                 },
             };
-            if lead != Lead::NONE {
+            if convention != Convention::NORMAL && lead != Lead::NONE {
                 let inner: Periodicity = track.periodicity;
                 track.lead_with(lead, finite.planes);
                 track.repeat = if self.trust_observed { inner.found() } else { track.repeat };
@@ -171,14 +171,17 @@ impl Solver {
     }
 }
 
+#[inline]
 pub(super) fn within_memory(bytes: u128, limits: &Limits) -> Result<()> {
-    if bytes <= limits.memory.into() {
-        return Ok(());
-    }
+    if bytes <= limits.memory.into() { Ok(()) } else { Err(too_large(bytes, limits)) }
+}
+
+#[cold]
+fn too_large(bytes: u128, limits: &Limits) -> Error {
     let megabytes: u128 = bytes.div_ceil(1 << 20);
-    Err(Error::input(format!(
+    Error::input(format!(
         "this game needs about {megabytes} MB for its tables, past the memory limit of {} bytes",
         limits.memory
     ))
-    .help(format!("raise it with --max-memory {megabytes}M, or ask for fewer heaps")))
+    .help(format!("raise it with --max-memory {megabytes}M, or ask for fewer heaps"))
 }

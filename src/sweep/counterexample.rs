@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::block::abridged;
 use super::computed::{Computed, Needs};
+use super::job::Heaps;
 use super::point::Site;
 use crate::error::Result;
 use crate::game::HEAP;
@@ -132,6 +133,9 @@ fn nearby(site: &Site, claim: &Expression, heap: &BigUint) -> Vec<(String, Vec<S
             .eval(Env { slots, ..site.env() })
             .map_or("?", |value| if value != 0 { "ok" } else { "NO" })
     };
-    rows.push(row("claim", &|_, slots| truth(slots).to_string()));
+    // A row of an input file may hold values that speak of its own heap only.
+    if !matches!(job.heaps, Heaps::Rows) {
+        rows.push(row("claim", &|_, slots| truth(slots).to_string()));
+    }
     rows
 }

@@ -14,9 +14,12 @@ fn joined(list: &Value, separator: &str) -> String {
 
 /// Each case with its game and flags as a command line has them.
 fn cases(file: &str) -> Vec<(Value, String)> {
-    let all: Vec<Value> = project_file(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let all: Vec<Value> =
+        project_file(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(!all.is_empty());
-    all.into_iter().map(|case| (case.clone(), format!("'{}' {}", text(&case["game"]), joined(&case["flags"], " ")))).collect()
+    all.into_iter()
+        .map(|case| (case.clone(), format!("'{}' {}", text(&case["game"]), joined(&case["flags"], " "))))
+        .collect()
 }
 
 /// The preperiod, the period and the evidence of one sequence.
@@ -28,21 +31,33 @@ fn period(game: &str, is_grundy: bool) -> String {
 #[test]
 fn published_periods() {
     let file: String = project_file("tests/cases/periods.csv");
-    let all: Vec<csv::StringRecord> = csv::Reader::from_reader(file.as_bytes()).records().map(Result::unwrap).collect();
+    let all: Vec<csv::StringRecord> =
+        csv::Reader::from_reader(file.as_bytes()).records().map(Result::unwrap).collect();
     assert_eq!(all.len(), 193);
     for case in all {
-        let flags: String = ["misere", "overshoot"].iter().filter(|flag| case[1].contains(*flag)).map(|flag| format!(" --{flag}")).collect();
-        assert_eq!(period(&format!("{}{flags}", &case[0]), &case[2] == "grundy"), format!("{} {} proved", &case[3], &case[4]), "{case:?}");
+        let flags: String = ["misere", "overshoot"]
+            .iter()
+            .filter(|flag| case[1].contains(*flag))
+            .map(|flag| format!(" --{flag}"))
+            .collect();
+        assert_eq!(
+            period(&format!("{}{flags}", &case[0]), &case[2] == "grundy"),
+            format!("{} {} proved", &case[3], &case[4]),
+            "{case:?}"
+        );
     }
 }
 
 #[test]
 fn published_sequences() {
     for (case, game) in cases("tests/cases/sequences.jsonl") {
-        let (first, terms): (u64, &Vec<Value>) = (case["first_heap"].as_u64().unwrap(), case["terms"].as_array().unwrap());
+        let (first, terms): (u64, &Vec<Value>) =
+            (case["first_heap"].as_u64().unwrap(), case["terms"].as_array().unwrap());
         let found: String = match case["what"].as_str().unwrap() {
             "grundy" => printed(&format!("solve {game} n={first}..{first}+{}-1 --print grundy", terms.len())),
-            _ => printed(&format!("solve {game} n={first}..{} --where lose --print n", terms[terms.len() - 1])),
+            _ => {
+                printed(&format!("solve {game} n={first}..{} --where lose --print n", terms[terms.len() - 1]))
+            }
         };
         assert_eq!(found, joined(&case["terms"], " "), "{}", case["id"]);
     }
@@ -52,7 +67,8 @@ fn published_sequences() {
 fn problems_from_judges_and_courses() {
     for (case, game) in cases("tests/cases/problems.jsonl") {
         let (heaps, expected): (&Value, &Value) = (&case["heaps"], &case["expected"]);
-        let range = |options: &str| printed(&format!("solve {game} n={}..{} {options}", heaps["from"], heaps["to"]));
+        let range =
+            |options: &str| printed(&format!("solve {game} n={}..{} {options}", heaps["from"], heaps["to"]));
         let positions = |options: &str| -> Vec<String> {
             let solved = |position: &Value| match position.as_array().unwrap().len() {
                 1 => out(&format!("solve {game} n={} {options}", text(&position[0]))),
@@ -67,14 +83,18 @@ fn problems_from_judges_and_courses() {
         let (found, expected): (String, String) = match case["question"].as_str().unwrap() {
             "win" => (positions("--print win").join(" "), joined(expected, " ")),
             "smallest_winning_move" => (positions("--print move").join(" "), joined(expected, " ")),
-            "all_winning_moves" => (json!(positions("").iter().map(listed).collect::<Vec<Value>>()).to_string(), expected.to_string()),
+            "all_winning_moves" => (
+                json!(positions("").iter().map(listed).collect::<Vec<Value>>()).to_string(),
+                expected.to_string(),
+            ),
             "count_losing" => (range("--count"), text(expected)),
             "outcome_string" => (range("--print 'win ? \"W\" : \"L\"'").replace(' ', ""), text(expected)),
             "losing_heaps" => (range("--where lose --print n"), joined(expected, " ")),
             "grundy_values" => (range("--print grundy"), joined(expected, " ")),
-            question @ ("period" | "grundy_period") => {
-                (period(&game, question != "period"), format!("{} {} proved", expected["preperiod"], expected["period"]))
-            }
+            question @ ("period" | "grundy_period") => (
+                period(&game, question != "period"),
+                format!("{} {} proved", expected["preperiod"], expected["period"]),
+            ),
             other => panic!("unknown question {other}"),
         };
         assert_eq!(found, expected, "{}", case["id"]);
@@ -97,6 +117,7 @@ fn sums_over_large_tables() {
     assert_eq!(sum(&printed("solve 1,2,k k=3..1000 n=0..100000 --count")), 33_201_369);
     assert_eq!(printed("solve squares m=10^6,10^7 n=0..m --count"), "13952 69489");
     assert_eq!(sum(&printed("solve squares n=0..1e6 --print grundy")), 56_447_381);
-    let triples = |value: &str| sum(&printed(&format!("solve a,b,c c=3..64 b=2..c-1 a=1..b-1 --print {value}")));
+    let triples =
+        |value: &str| sum(&printed(&format!("solve a,b,c c=3..64 b=2..c-1 a=1..b-1 --print {value}")));
     assert_eq!((triples("grundy_period"), triples("grundy_preperiod")), (2_928_973, 2_800_878));
 }

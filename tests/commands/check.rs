@@ -9,8 +9,16 @@ const BOJ5386: &str = "move == (k%2 ? n%2 : n%(k+1)==k ? k : n%(k+1)%2)";
 
 #[test]
 fn the_built_in_claims_hold() {
-    says("check cf1194d k=3..1000 n=0..1e5", 0, &[CF1194D, "holds: 99,800,998 cells compared", "holds: 998 points compared"]);
-    says("check BOJ5386 k=1..100 n=0..1e5", 0, &[BOJ5386, "holds: 10,000,100 cells compared", "holds: 100 points compared"]);
+    says(
+        "check cf1194d k=3..1000 n=0..1e5",
+        0,
+        &[CF1194D, "holds: 99,800,998 cells compared", "holds: 998 points compared"],
+    );
+    says(
+        "check BOJ5386 k=1..100 n=0..1e5",
+        0,
+        &[BOJ5386, "holds: 10,000,100 cells compared", "holds: 100 points compared"],
+    );
     says("check cf1194d k=10^12..10^12+5 n=10^30..10^30+99", 0, &["holds: 600 cells compared"]);
 }
 
@@ -19,9 +27,14 @@ fn one_wrong_cell_is_found() {
     for (game, claim, grid) in [("cf1194d", CF1194D, "k=3..100"), ("boj5386", BOJ5386, "k=3..100")] {
         for (k, n) in [(3, 0), (57, 32_767), (57, 32_768), (100, 100_000)] {
             let compared: u32 = (k - 3) * 100_001 + n + 1;
-            let ran = run(&format!("check {game} {grid} n=0..1e5 --claim '({claim}) != (k=={k} and n=={n})' --format json"));
+            let ran = run(&format!(
+                "check {game} {grid} n=0..1e5 --claim '({claim}) != (k=={k} and n=={n})' --format json"
+            ));
             let verdict: Value = serde_json::from_str::<Value>(&ran.out).unwrap()["claims"][0].clone();
-            assert_eq!((ran.status, &verdict["counterexample"]["at"], &verdict["compared"]), (Some(1), &format!("k={k}, n={n}").into(), &compared.into()));
+            assert_eq!(
+                (ran.status, &verdict["counterexample"]["at"], &verdict["compared"]),
+                (Some(1), &format!("k={k}, n={n}").into(), &compared.into())
+            );
             assert_eq!(verdict["inverted"], false);
         }
     }
@@ -29,8 +42,16 @@ fn one_wrong_cell_is_found() {
 
 #[test]
 fn a_counterexample_is_explained() {
-    says("check 1,2,k k=3..9 n=0..99 --claim 'lose iff n%3==0'", 1, &["refuted at k=3, n=3", "lose  is  0", "n%3==0  is  1", "by taking 3", "[3]"]);
-    says("check 1,2,k k=4..9 --claim 'k>1 and period == 3'", 1, &["refuted at k=6 (3 points", "period  is  7"]);
+    says(
+        "check 1,2,k k=3..9 n=0..99 --claim 'lose iff n%3==0'",
+        1,
+        &["refuted at k=3, n=3", "lose  is  0", "n%3==0  is  1", "by taking 3", "[3]"],
+    );
+    says(
+        "check 1,2,k k=4..9 --claim 'k>1 and period == 3'",
+        1,
+        &["refuted at k=6 (3 points", "period  is  7"],
+    );
 }
 
 #[test]

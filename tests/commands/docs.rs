@@ -6,7 +6,9 @@ use crate::{Folder, Ran, out, printed, project_file};
 
 fn pages() -> Vec<String> {
     let docs = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")).unwrap();
-    let names = docs.map(|entry| entry.unwrap().file_name().into_string().unwrap()).filter(|name| name.ends_with(".md"));
+    let names = docs
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.ends_with(".md"));
     names.map(|name| format!("docs/{name}")).chain(["README.md".to_string()]).collect()
 }
 
@@ -15,7 +17,9 @@ fn matches(shown: &[&str], lines: &[&str]) -> bool {
     match shown.split_first() {
         None => lines.iter().all(|line| line.is_empty()),
         Some((&"...", rest)) => (0..=lines.len()).any(|skipped| matches(rest, &lines[skipped..])),
-        Some((first, rest)) => lines.first().is_some_and(|line| line.trim_end() == *first) && matches(rest, &lines[1..]),
+        Some((first, rest)) => {
+            lines.first().is_some_and(|line| line.trim_end() == *first) && matches(rest, &lines[1..])
+        }
     }
 }
 
@@ -28,7 +32,8 @@ fn the_commands_print_what_is_shown() {
         let blocks = text.split("```console").skip(1).map(|block| block.split_once("```").unwrap().0);
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let example: String = example.replace("\\\n", " ");
-            let (command, shown): (&str, &str) = example.trim_end().split_once('\n').unwrap_or((example.trim_end(), ""));
+            let (command, shown): (&str, &str) =
+                example.trim_end().split_once('\n').unwrap_or((example.trim_end(), ""));
             let output: String = match command.split_once(' ').unwrap() {
                 ("cat", name) if folder.path(name).exists() => folder.read(name),
                 ("cat", name) => {
@@ -37,12 +42,20 @@ fn the_commands_print_what_is_shown() {
                 }
                 ("nimscope", arguments) => {
                     let ran: Ran = folder.run(arguments);
-                    assert_eq!(ran.status == Some(2), shown.starts_with("error: "), "{page}: {command}: {}", ran.err);
+                    assert_eq!(
+                        ran.status == Some(2),
+                        shown.starts_with("error: "),
+                        "{page}: {command}: {}",
+                        ran.err
+                    );
                     if ran.out.is_empty() && ran.status != Some(0) { ran.err } else { ran.out }
                 }
                 _ => panic!("{page}: cannot run {command}"),
             };
-            assert!(matches(&shown.lines().collect::<Vec<&str>>(), &output.lines().collect::<Vec<&str>>()), "{page}: {command} prints\n{output}");
+            assert!(
+                matches(&shown.lines().collect::<Vec<&str>>(), &output.lines().collect::<Vec<&str>>()),
+                "{page}: {command} prints\n{output}"
+            );
             count += 1;
         }
     }
@@ -54,7 +67,12 @@ fn links_lead_to_files() {
     for page in pages() {
         let text: String = project_file(&page);
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(&page).with_file_name("");
-        for target in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()).filter(|target| !target.contains("://")) {
+        for target in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next())
+            .filter(|target| !target.contains("://"))
+        {
             assert!(folder.join(target).exists(), "{page}: {target}");
         }
     }
@@ -63,10 +81,14 @@ fn links_lead_to_files() {
 /// Each example in the table under `header`, with the cell that follows it.
 fn examples(header: &str) -> Vec<(String, String)> {
     let page: String = project_file("docs/language.md");
-    let rows = page.split(header).skip(1).flat_map(|table| table.lines().skip(2).take_while(|line| line.starts_with('|')));
+    let rows = page
+        .split(header)
+        .skip(1)
+        .flat_map(|table| table.lines().skip(2).take_while(|line| line.starts_with('|')));
     let found: Vec<(String, String)> = rows
         .flat_map(|row| {
-            let cells: Vec<String> = row.split(" | ").map(|cell| cell.trim_end_matches(" |").replace("\\|", "|")).collect();
+            let cells: Vec<String> =
+                row.split(" | ").map(|cell| cell.trim_end_matches(" |").replace("\\|", "|")).collect();
             let examples: Vec<String> = cells[1].split('`').skip(1).step_by(2).map(String::from).collect();
             examples.into_iter().map(move |example| (example, cells[2].replace('−', "-")))
         })
@@ -86,7 +108,8 @@ fn the_sets_in_the_language_reference_have_the_members_shown() {
             assert_eq!(table(&set), table(&listed.join(",")), "{set}");
         }
         let bare: &str = set.trim_start_matches(['S', ' ', '=']);
-        let found: String = printed(&format!("solve 1 x=1..{last} n=12 {VALUES} --where 'x in {{{bare}}}' --print x"));
+        let found: String =
+            printed(&format!("solve 1 x=1..{last} n=12 {VALUES} --where 'x in {{{bare}}}' --print x"));
         assert_eq!(found, listed.join(" "), "{set}");
     }
 }
@@ -94,6 +117,10 @@ fn the_sets_in_the_language_reference_have_the_members_shown() {
 #[test]
 fn the_expressions_in_the_language_reference_have_the_values_shown() {
     for (expression, value) in examples("| form | expression | value |") {
-        assert_eq!(out(&format!("solve 1,2,k k=3 n=13 --where n --print '{expression}'")).trim(), value, "{expression}");
+        assert_eq!(
+            out(&format!("solve 1,2,k k=3 n=13 --where n --print '{expression}'")).trim(),
+            value,
+            "{expression}"
+        );
     }
 }

@@ -35,7 +35,11 @@ fn a_file_has_the_usual_mode_or_keeps_its_own() {
 fn a_bad_path_is_found_before_the_work() {
     let folder: Folder = Folder::new();
     fs::create_dir(folder.path("folder")).unwrap();
-    for command in ["periods a,b a=1..1e6 b=1..1e6", "check a,b a=1..1e6 b=1..1e6 --claim period", "solve a,b a=1..1e6 b=1..1e6 n=1"] {
+    for command in [
+        "periods a,b a=1..1e6 b=1..1e6",
+        "check a,b a=1..1e6 b=1..1e6 --claim period",
+        "solve a,b a=1..1e6 b=1..1e6 n=1",
+    ] {
         folder.refuses(&format!("{command} -o missing/out"), "folder must exist");
         folder.refuses(&format!("{command} -o folder"), "not a folder");
         folder.refuses(&format!("{command} -o new/"), "not a folder");
@@ -58,7 +62,9 @@ fn links_and_pipes_are_written_through() {
     assert!(Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
     let mut writer: Child = folder.command(&format!("{TABLE} -o pipe")).spawn().unwrap();
     assert_eq!(folder.read("pipe"), ROWS);
-    assert!(writer.wait().unwrap().success() && fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
+    assert!(
+        writer.wait().unwrap().success() && fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo()
+    );
 
     assert_eq!(folder.out(&format!("{TABLE} -o /dev/stdout")), ROWS);
     folder.write("log", "before\n");
@@ -73,7 +79,8 @@ fn a_full_disk_is_an_error() {
     let folder: Folder = Folder::new();
     for command in [TABLE, "periods 1", "check cf1194d", "solve 1 n=1"] {
         folder.refuses(&format!("{command} -o /dev/full"), "No space left");
-        let ran: Ran = folder.command(command).stdout(File::create("/dev/full").unwrap()).output().unwrap().into();
+        let ran: Ran =
+            folder.command(command).stdout(File::create("/dev/full").unwrap()).output().unwrap().into();
         assert!(ran.status == Some(2) && ran.err.contains("standard output"), "{command}: {ran:?}");
     }
 }
@@ -81,7 +88,12 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let folder: Folder = Folder::new();
-    let mut child: Child = folder.command("table 1,2,k k=3..1000 n=0..1e9").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child: Child = folder
+        .command("table 1,2,k k=3..1000 n=0..1e9")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let ran: Ran = child.wait_with_output().unwrap().into();
     assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""));

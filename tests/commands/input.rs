@@ -27,10 +27,16 @@ fn every_clear_form_gives_the_same_result() {
     for form in forms {
         assert_eq!(with(form).out(COMMAND), EXPECTED, "{form:?}");
     }
-    for form in ["3 1000000000\n6 7\n", "2\r\n3,1e9\r\n6,7\r\n", "My queries\n2\n3;1e9\n6;7", "base,heap\n3,1e9\n6,7"] {
+    for form in
+        ["3 1000000000\n6 7\n", "2\r\n3,1e9\r\n6,7\r\n", "My queries\n2\n3;1e9\n6;7", "base,heap\n3,1e9\n6,7"]
+    {
         assert_eq!(with(form).out(&format!("{COMMAND} --fields K,n")), EXPECTED, "{form:?}");
     }
-    for (mark, order) in [("\u{feff}", u16::to_le_bytes as fn(u16) -> [u8; 2]), ("\u{feff}", u16::to_be_bytes), ("", u16::to_le_bytes)] {
+    for (mark, order) in [
+        ("\u{feff}", u16::to_le_bytes as fn(u16) -> [u8; 2]),
+        ("\u{feff}", u16::to_be_bytes),
+        ("", u16::to_le_bytes),
+    ] {
         let bytes: Vec<u8> = format!("{mark}{}", forms[0]).encode_utf16().flat_map(order).collect();
         assert_eq!(with(bytes).out(COMMAND), EXPECTED);
     }
@@ -40,7 +46,10 @@ fn every_clear_form_gives_the_same_result() {
 #[test]
 fn what_is_unclear_is_refused_with_its_line() {
     let refused: &[(&str, &str)] = &[
-        ("k,n\n3,4\n\n3,1.23457E+15\n", "line 4: column `n` holds \"1.23457E+15\": this number may have been rounded"),
+        (
+            "k,n\n3,4\n\n3,1.23457E+15\n",
+            "line 4: column `n` holds \"1.23457E+15\": this number may have been rounded",
+        ),
         ("k;n\n3;1,23457E+15\n", "rounded"),
         ("k,n\n3,1234567890123456800.0\n", "rounded"),
         ("k;n\n3;1.000\n", "thousands"),
@@ -71,16 +80,26 @@ fn what_is_unclear_is_refused_with_its_line() {
 
 #[test]
 fn rows_combine_with_ranges_and_every_column_is_a_variable() {
-    assert_eq!(with("k\n4\n3\n").out("table 1,j,k j=2..k-1 n=3 --input in"), "k,j,n,win\n4,2,3,0\n4,3,3,1\n3,2,3,1\n");
+    assert_eq!(
+        with("k\n4\n3\n").out("table 1,j,k j=2..k-1 n=3 --input in"),
+        "k,j,n,win\n4,2,3,0\n4,3,3,1\n3,2,3,1\n"
+    );
     assert_eq!(with("5\n6\n").out("solve 1,2 --input in --fields n --print win"), "1\n0\n");
     assert_eq!(with("k,n\n4,3\n").out("solve cf1194d --input in"), "Bob\n");
-    assert!(with("n,mine\n3,0\n4,0\n").run("check 1,2 --input in --claim 'win == mine'").out.contains("refuted at mine=0, n=4"));
+    assert!(
+        with("n,mine\n3,0\n4,0\n")
+            .run("check 1,2 --input in --claim 'win == mine'")
+            .out
+            .contains("refuted at mine=0, n=4")
+    );
 }
 
 #[test]
 fn its_own_csv_reads_back() {
     let folder: Folder = Folder::new();
-    for (command, grid) in [("table 1,2,k --grundy --move", "k=3..9 n=0..9,10^50"), ("periods 1,2,k --pattern", "k=3..9")] {
+    for (command, grid) in
+        [("table 1,2,k --grundy --move", "k=3..9 n=0..9,10^50"), ("periods 1,2,k --pattern", "k=3..9")]
+    {
         folder.out(&format!("{command} {grid} -o own.csv"));
         assert_eq!(folder.out(&format!("{command} --input own.csv")), folder.read("own.csv"));
     }

@@ -10,8 +10,19 @@ fn capped(folder: &Folder, line: &str) -> Ran {
         return folder.run(line);
     }
     let mut shell: Command = Command::new("sh");
-    shell.args(["-c", "ulimit -v 1500000 && ulimit -t 10 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_nimscope")]);
-    shell.args(shlex::split(line).unwrap()).args(["--threads", "2"]).current_dir(folder.path("")).output().unwrap().into()
+    shell.args([
+        "-c",
+        "ulimit -v 1500000 && ulimit -t 10 && exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_nimscope"),
+    ]);
+    shell
+        .args(shlex::split(line).unwrap())
+        .args(["--threads", "2"])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -49,7 +60,10 @@ fn each_limit_is_named_with_its_fix() {
     let folder: Folder = Folder::new();
     for (line, named) in past {
         let ran: Ran = capped(&folder, &line);
-        assert!(ran.status == Some(2) && ran.err.contains(named) && ran.err.contains("help: "), "{line:.60}: {ran:?}");
+        assert!(
+            ran.status == Some(2) && ran.err.contains(named) && ran.err.contains("help: "),
+            "{line:.60}: {ran:?}"
+        );
         assert!(ran.err.len() < 1000, "{line:.60}: the message is too long");
     }
 }
@@ -69,7 +83,10 @@ fn the_options_move_the_limits() {
 fn input_at_the_limits_works() {
     let folder: Folder = Folder::new();
     let claim: String = format!("{}n{} >= 0", "abs(".repeat(490), ")".repeat(490));
-    assert_eq!(capped(&folder, &format!("check '{}k' k=1..9 n=0..99 --claim '{claim}'", "1+".repeat(490))).status, Some(0));
+    assert_eq!(
+        capped(&folder, &format!("check '{}k' k=1..9 n=0..99 --claim '{claim}'", "1+".repeat(490))).status,
+        Some(0)
+    );
     let moves: Vec<String> = (0..15_000).map(|index| (2 * index + 1).to_string()).collect();
     assert_eq!(capped(&folder, &format!("solve {} n=1e4 --print win", moves.join(","))).out, "0\n");
 }

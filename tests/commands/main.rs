@@ -48,11 +48,18 @@ fn says(line: &str, status: i32, parts: &[&str]) {
     let ran: Ran = run(line);
     assert_eq!(ran.status, Some(status), "{line}: {ran:?}");
     for part in parts {
-        assert!(ran.out.contains(part) || ran.err.contains(part), "{line}: no {part:?} in\n{}{}", ran.out, ran.err);
+        assert!(
+            ran.out.contains(part) || ran.err.contains(part),
+            "{line}: no {part:?} in\n{}{}",
+            ran.out,
+            ran.err
+        );
     }
 }
 
 /// A file of the project.
 fn project_file(path: &str) -> String {
-    std::fs::read_to_string(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap().replace("\r\n", "\n")
+    std::fs::read_to_string(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path))
+        .unwrap()
+        .replace("\r\n", "\n")
 }

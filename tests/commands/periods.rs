@@ -4,8 +4,12 @@ use crate::{out, printed, refuses, rows, says};
 
 #[test]
 fn columns_are_fixed() {
-    let header: &str = "preperiod,period,evidence,grundy_preperiod,grundy_period,grundy_evidence,pattern,searched";
-    assert_eq!(out("periods 2,4,7 --grundy --pattern"), format!("{header}\n4,3,proved,8,3,proved,LLWW | WWL,\n"));
+    let header: &str =
+        "preperiod,period,evidence,grundy_preperiod,grundy_period,grundy_evidence,pattern,searched";
+    assert_eq!(
+        out("periods 2,4,7 --grundy --pattern"),
+        format!("{header}\n4,3,proved,8,3,proved,LLWW | WWL,\n")
+    );
     assert_eq!(rows("periods squares --grundy --pattern"), [",,aperiodic,,,aperiodic,,"]);
     assert_eq!(rows("periods 'divisors(n) except n' --max-heaps 5000"), ["1,2,observed,5000"]);
     refuses("periods 1,evidence evidence=2", "two columns");
@@ -16,7 +20,10 @@ fn a_late_move_is_not_missed() {
     assert_eq!(rows("periods 1,2,999"), ["0,1000,proved,"]);
     assert_eq!(rows("periods 'powers(100000)'"), ["0,100001,proved,"]);
     assert_eq!(rows("periods 1,2,3000000 --pattern"), ["0,3000001,proved,(LWW)^1000000 W,"]);
-    assert_eq!(rows("periods 1,2,3e15 --pattern --misere"), ["0,3000000000000001,proved,(WLW)^1000000000000000 W,"]);
+    assert_eq!(
+        rows("periods 1,2,3e15 --pattern --misere"),
+        ["0,3000000000000001,proved,(WLW)^1000000000000000 W,"]
+    );
 }
 
 #[test]
@@ -59,5 +66,8 @@ fn memory_chooses_only_the_method() {
 #[test]
 fn overshoot_is_not_proved_for_a_set_that_may_end() {
     assert_eq!(rows("periods squares --overshoot"), ["1,1,proved,"]);
-    assert_eq!(rows("periods 'p for p in primes if p+2 in primes' --overshoot --max-heaps 1000"), ["1,1,observed,1000"]);
+    assert_eq!(
+        rows("periods 'p for p in primes if p+2 in primes' --overshoot --max-heaps 1000"),
+        ["1,1,observed,1000"]
+    );
 }

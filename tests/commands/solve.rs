@@ -4,7 +4,11 @@ use crate::{Folder, out, printed, refuses, says};
 
 #[test]
 fn answers_are_in_words() {
-    says("solve 1,4,7 n=100", 0, &["Game: moves {1, 4, 7}", "n=100: the player to move wins (Grundy value 2)", "take 4 or 7."]);
+    says(
+        "solve 1,4,7 n=100",
+        0,
+        &["Game: moves {1, 4, 7}", "n=100: the player to move wins (Grundy value 2)", "take 4 or 7."],
+    );
     says("solve 1,2 n=0 --misere", 0, &["wins (Grundy value 1)", "no move"]);
     says("solve 1000..1e6 n=1e6", 0, &["take 999001, 999002, ", "999010, … (1,000 moves in all)"]);
     says("solve 2,3,9 n=1 --overshoot", 0, &["take 2, 3 or 9."]);
@@ -14,10 +18,24 @@ fn answers_are_in_words() {
 #[test]
 fn huge_moves_need_no_table() {
     let small: &str = "--max-memory 1M";
-    assert_eq!(printed(&format!("solve 1,2,k k=10^15+2 n=10^18,k,k+1 --print move {small}")), "1 1000000000000002 0");
-    says(&format!("solve 'powers(10^9)' n=10^18 {small}"), 0, &["take 1, 1000000000 or 1000000000000000000."]);
-    says(&format!("solve 3..1e9 --heaps 999999999,4 {small}"), 0, &["333333332 = 333333333 xor 1", "in heap 1", "999999994, 999999995 or 999999996"]);
-    assert_eq!(printed("solve 1..1e30 --heaps 1e40,5 --print grundy"), ((10u128.pow(30) + 1 - 10u128.pow(10)) ^ 5).to_string());
+    assert_eq!(
+        printed(&format!("solve 1,2,k k=10^15+2 n=10^18,k,k+1 --print move {small}")),
+        "1 1000000000000002 0"
+    );
+    says(
+        &format!("solve 'powers(10^9)' n=10^18 {small}"),
+        0,
+        &["take 1, 1000000000 or 1000000000000000000."],
+    );
+    says(
+        &format!("solve 3..1e9 --heaps 999999999,4 {small}"),
+        0,
+        &["333333332 = 333333333 xor 1", "in heap 1", "999999994, 999999995 or 999999996"],
+    );
+    assert_eq!(
+        printed("solve 1..1e30 --heaps 1e40,5 --print grundy"),
+        ((10u128.pow(30) + 1 - 10u128.pow(10)) ^ 5).to_string()
+    );
 }
 
 #[test]
@@ -35,7 +53,11 @@ fn heaps_have_any_length() {
     // The digits sum to 100,001, which is 2 modulo 3.
     folder.write("big.txt", &format!("n\n2{}\n", "1".repeat(99_999)));
     assert_eq!(folder.out("solve 'powers(2)' --input big.txt --print move"), "2\n");
-    assert!(folder.out("solve 1,2 --input big.txt").contains("(100000 digits): the player to move wins (Grundy value 2)"));
+    assert!(
+        folder
+            .out("solve 1,2 --input big.txt")
+            .contains("(100000 digits): the player to move wins (Grundy value 2)")
+    );
     assert_eq!(printed("solve 1,2 n=1..3*10^250 --count"), format!("1{}", "0".repeat(250)));
     says("solve 2,4,6,... n=10^45+1", 0, &[&format!("Winning move: take 1{}.", "0".repeat(45))]);
     says("solve 'powers(2)' n=10^250", 0, &["take 1, 4, 16", "at least"]);
@@ -55,10 +77,22 @@ fn what_is_not_proved_is_not_answered() {
 /// The judge's formula is used only here, to check the engine.
 #[test]
 fn many_queries_with_different_moves() {
-    let queries: Vec<(u64, u64)> = (1..=3000u64).map(|index| (index * index * 111 % 1_000_000_001, 3 + index.pow(3) * 7 % 999_999_998)).collect();
-    let loses = |n: u64, k: u64| if k.is_multiple_of(3) { (n % (k + 1)).is_multiple_of(3) && n % (k + 1) != k } else { n.is_multiple_of(3) };
+    let queries: Vec<(u64, u64)> = (1..=3000u64)
+        .map(|index| (index * index * 111 % 1_000_000_001, 3 + index.pow(3) * 7 % 999_999_998))
+        .collect();
+    let loses = |n: u64, k: u64| {
+        if k.is_multiple_of(3) {
+            (n % (k + 1)).is_multiple_of(3) && n % (k + 1) != k
+        } else {
+            n.is_multiple_of(3)
+        }
+    };
     let folder: Folder = Folder::new();
-    folder.write("judge.in", &queries.iter().fold("3000\n".to_string(), |text, (n, k)| text + &format!("{n} {k}\n")));
-    let expected: String = queries.iter().map(|&(n, k)| if loses(n, k) { "Bob\n" } else { "Alice\n" }).collect();
+    folder.write(
+        "judge.in",
+        &queries.iter().fold("3000\n".to_string(), |text, (n, k)| text + &format!("{n} {k}\n")),
+    );
+    let expected: String =
+        queries.iter().map(|&(n, k)| if loses(n, k) { "Bob\n" } else { "Alice\n" }).collect();
     assert!(folder.out("solve cf1194d --input judge.in") == expected);
 }

@@ -5,7 +5,13 @@ use crate::{out, refuses, rows, run, says};
 #[test]
 fn what_the_shell_split_is_joined_again() {
     let expected: String = out("periods 1,3,k k=4,6,8");
-    for words in ["1 3 k k=4 k=6 K=8", "k=4..8 step 2 1, 3, k", "S=1 S=3 S=k k=4, 6, 8", "S = {1,3,K} k = 4..8 'step 2'", "'S(1,3,k)' 'k = 4,6,...,8'"] {
+    for words in [
+        "1 3 k k=4 k=6 K=8",
+        "k=4..8 step 2 1, 3, k",
+        "S=1 S=3 S=k k=4, 6, 8",
+        "S = {1,3,K} k = 4..8 'step 2'",
+        "'S(1,3,k)' 'k = 4,6,...,8'",
+    ] {
         assert_eq!(out(&format!("periods {words}")), expected, "{words}");
     }
     assert_eq!(rows("periods 1..s step 2 s=5"), ["5,0,2,proved,"]);
@@ -37,7 +43,9 @@ fn a_built_in_game_has_default_ranges() {
 
 #[test]
 fn help_opens_with_examples() {
-    for command in ["", "explore", "table", "periods", "check", "heatmap", "solve", "discover", "records", "completions"] {
+    for command in
+        ["", "explore", "table", "periods", "check", "heatmap", "solve", "discover", "records", "completions"]
+    {
         let help: String = out(&format!("{command} --help"));
         assert!(help.find("  nimscope ").unwrap() < help.find("Usage:").unwrap(), "{help}");
     }

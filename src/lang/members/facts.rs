@@ -31,7 +31,8 @@ impl Members {
 
     /// A multiple of `period` with which every endless progression in the set repeats, if one is small.
     pub(crate) fn stride(&self, period: i128) -> i128 {
-        let parts = self.endless.iter().map(|part| if let Endless::Except { kept, .. } = part { kept } else { part });
+        let parts =
+            self.endless.iter().map(|part| if let Endless::Except { kept, .. } = part { kept } else { part });
         let mut steps = parts.filter_map(Endless::arithmetic).map(|run| run.step.min(i64::MAX.into()));
         steps.try_fold(period, common_period).filter(|stride| stride / period <= MAX_LAPS).unwrap_or(period)
     }

@@ -89,7 +89,8 @@ impl Oracle<'_> {
                 .unwrap();
             let expected: Vec<BigUint> = self.moves_to(heap, target).into_iter().map(BigUint::from).collect();
             assert!(
-                expected.iter().zip(&found.smallest).all(|(a, b)| a == b) && found.smallest.is_empty() == expected.is_empty(),
+                expected.iter().zip(&found.smallest).all(|(a, b)| a == b)
+                    && found.smallest.is_empty() == expected.is_empty(),
                 "heap {heap} to {target}: {found:?}"
             );
             if found.is_complete {
