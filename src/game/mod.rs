@@ -35,10 +35,6 @@ impl Game {
         Ok(Game { rule: Arc::new(rule), convention, heap_slot, slots: names.len() })
     }
 
-    pub(crate) fn rule(&self) -> &SetExpression {
-        &self.rule
-    }
-
     pub(crate) fn set(&self) -> &Set {
         &self.rule.set
     }

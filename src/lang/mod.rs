@@ -20,7 +20,7 @@ pub(crate) use block::{BlockEvaluator, CellFault, Column, Columns};
 pub(crate) use eval::{Env, UNKNOWN};
 pub(crate) use exact::HeapRange;
 pub(crate) use expression::{Expression, SetExpression, Value};
-pub(crate) use fault::{Fault, Faulty, nearest};
+pub(crate) use fault::{Fault, nearest};
 pub(crate) use lexer::{is_name, whole_number};
 pub(crate) use members::{Members, Progression};
 pub(crate) use scope::is_reserved;

@@ -44,10 +44,6 @@ impl Solution {
         Reader { track: &self.tracks[values as usize], planes: &self.planes }
     }
 
-    pub(crate) fn moves(&self) -> &Moves {
-        &self.moves
-    }
-
     /// Meaningful only if this period was wanted.
     #[inline]
     pub(crate) fn periodicity(&self, values: Values) -> Periodicity {

@@ -22,15 +22,21 @@ fn games(count: usize, most: u64, largest: u64) -> impl Iterator<Item = (Vec<u64
 #[test]
 fn grundy_periods_equal_those_of_ogs() {
     for (moves, game) in games(1500, 5, 30).chain(games(500, 3, 255)) {
-        let (period, expected): (Period, (usize, usize)) = (game.grundy_period().unwrap(), ogs_period(&moves));
-        assert_eq!((period.preperiod(), period.period()), (Some(expected.0 as u128), Some(expected.1 as u128)), "{moves:?}");
+        let (period, expected): (Period, (usize, usize)) =
+            (game.grundy_period().unwrap(), ogs_period(&moves));
+        assert_eq!(
+            (period.preperiod(), period.period()),
+            (Some(expected.0 as u128), Some(expected.1 as u128)),
+            "{moves:?}"
+        );
     }
 }
 
 #[test]
 fn grundy_values_equal_those_of_cgt() {
     for (moves, game) in games(300, 12, 70).chain(games(300, 6, 2000)) {
-        let values: Vec<u8> = game.grundy_values(12_000).unwrap().into_iter().map(|value| value as u8).collect();
+        let values: Vec<u8> =
+            game.grundy_values(12_000).unwrap().into_iter().map(|value| value as u8).collect();
         assert!(values == cgt_values(&moves, 12_000), "{moves:?}");
     }
 }
