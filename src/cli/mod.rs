@@ -3,6 +3,7 @@
 mod check;
 mod checkpoint;
 mod discover;
+mod draft;
 mod explore;
 mod heatmap;
 mod options;

@@ -1,12 +1,11 @@
-//! Where results go. A file is written under a temporary name and renamed when whole, so a failed run
+//! Where results go. A file is written as a draft and renamed when whole, so a failed run
 //! leaves the old one as it was. Devices, pipes and links are written through, never replaced.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
+use super::draft::{Draft, folder};
 use crate::error::{Error, Result};
 
 /// As in Linux.
@@ -15,7 +14,7 @@ const MAX_LINKS: usize = 40;
 enum Sink {
     Stdout(io::Stdout),
     Through(File),
-    Replacing { temporary: NamedTempFile, target: PathBuf },
+    Replacing(Draft),
 }
 
 /// Open it before long work, so that a bad path is found at once. It does not buffer.
@@ -50,25 +49,11 @@ pub(super) fn regular_target(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 fn open(path: &Path) -> io::Result<Sink> {
-    let Some(target) = regular_target(path)? else {
-        return OpenOptions::new().append(true).open(path).map(Sink::Through);
-    };
-    // A file that may not be written may not be replaced either.
-    let old: Option<File> =
-        target.exists().then(|| OpenOptions::new().append(true).open(&target)).transpose()?;
-    // Made like any new file, since the crate's own are private to their owner.
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    let temporary: NamedTempFile =
-        tempfile::Builder::new().prefix("nimscope-").suffix(".partial").make_in(folder(&target), create)?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.metadata()?.permissions())?;
+    match regular_target(path)? {
+        Some(target) => Draft::of(target).map(Sink::Replacing),
+        None => OpenOptions::new().append(true).open(path).map(Sink::Through),
     }
-    Ok(Sink::Replacing { temporary, target })
 }
 
 impl Output {
@@ -84,25 +69,24 @@ impl Output {
 
     /// Whether it appears only when finished.
     pub(super) fn is_file(&self) -> bool {
-        matches!(self.sink, Sink::Replacing { .. })
+        matches!(self.sink, Sink::Replacing(_))
     }
 
     /// Renames the whole file `source` to the output, in place of writing it. False if that cannot be done,
     /// as for a pipe or another disk.
     pub(super) fn adopt(&self, source: &Path) -> bool {
-        let Sink::Replacing { temporary, target } = &self.sink else {
+        let Sink::Replacing(Draft { file, target, .. }) = &self.sink else {
             return false;
         };
         let permit = |like: fs::Metadata| fs::set_permissions(source, like.permissions());
-        temporary.as_file().metadata().and_then(permit).and_then(|()| fs::rename(source, target)).is_ok()
+        file.metadata().and_then(permit).and_then(|()| fs::rename(source, target)).is_ok()
     }
 
     /// Runs `action` on the open file, and names the file in any error.
     pub(super) fn with(&mut self, action: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let out: &mut dyn Write = match &mut self.sink {
             Sink::Stdout(out) => out,
-            Sink::Through(file) => file,
-            Sink::Replacing { temporary, .. } => temporary.as_file_mut(),
+            Sink::Through(file) | Sink::Replacing(Draft { file, .. }) => file,
         };
         action(out).map_err(|error| Error::io(format!("write {}", self.name), &error))
     }
@@ -114,14 +98,10 @@ impl Output {
     /// Gives the file its name. Dropping an output instead removes what was written.
     pub(super) fn finish(mut self) -> Result<()> {
         self.with(|out| out.flush())?;
-        let Sink::Replacing { temporary, target } = self.sink else {
+        let Sink::Replacing(draft) = self.sink else {
             return Ok(());
         };
-        // Only an old file could be lost to a power cut, so only then is the disk waited for.
-        let synced: io::Result<()> = if target.exists() { temporary.as_file().sync_data() } else { Ok(()) };
-        let saved: io::Result<File> =
-            synced.and_then(|()| temporary.persist(target).map_err(|failure| failure.error));
-        saved.map(drop).map_err(|error| Error::io(format!("write {}", self.name), &error))
+        draft.publish().map_err(|error| Error::io(format!("write {}", self.name), &error))
     }
 
     pub(super) fn finish_with(mut self, bytes: &[u8]) -> Result<()> {

@@ -29,7 +29,11 @@ pub(crate) fn judge(claims: &Claims, verdicts: Verdicts) -> Result<Vec<Judged>> 
     let verdicts = verdicts.0.into_iter().chain(std::iter::repeat_with(Verdict::default));
     let judged = claims.iter().zip(verdicts).map(|((claim, per_heap), verdict)| match verdict.finding {
         Some(Finding::Failed(error)) => Err(error),
-        _ => Ok(Judged { claim: claim.to_string(), unit: if per_heap { "cell" } else { "point" }, verdict }),
+        _ => Ok(Judged {
+            claim: claim.lines().map(str::trim).collect::<Vec<&str>>().join(" ").trim().to_string(),
+            unit: if per_heap { "cell" } else { "point" },
+            verdict,
+        }),
     });
     judged.collect()
 }

@@ -64,10 +64,9 @@ impl Solution {
                     .for_each(|beyond| hunt.all_of(beyond));
             }
             Moves::ByHeap(rule) => {
-                if hunt.near >= reader.track.stored {
-                    let cause: &str =
-                        "undecided: the rule reads n, so its moves are known only within the table";
-                    return Err(Error::undecided(cause).help("--max-heaps N computes the table as far as N"));
+                if *heap != hunt.near.into() {
+                    let cause: &str = "undecided: the rule reads n, and this heap does not fit in 128 bits";
+                    return Err(Error::undecided(cause).help("`--print win` needs no move"));
                 }
                 let mut room: Room = Room::default();
                 let (legal, beyond) = rule.at(hunt.near, overshoots, &mut room)?;

@@ -180,8 +180,8 @@ pub(super) fn within_memory(bytes: u128, limits: &Limits) -> Result<()> {
 fn too_large(bytes: u128, limits: &Limits) -> Error {
     let megabytes: u128 = bytes.div_ceil(1 << 20);
     Error::input(format!(
-        "this game needs about {megabytes} MB for its tables, past the memory limit of {} bytes",
-        limits.memory
+        "this game needs about {megabytes} MB for its tables, past the memory limit of {:.1} MB",
+        limits.memory as f64 / f64::from(1 << 20)
     ))
     .help(format!("raise it with --max-memory {megabytes}M, or ask for fewer heaps"))
 }

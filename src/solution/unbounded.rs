@@ -38,14 +38,18 @@ struct Growth {
 
 impl Growth {
     fn new(values: Values, want: Want, limits: &Limits) -> Growth {
-        let limit: u64 = limits.heaps.unwrap_or(SEARCH_HEAPS);
-        let is_near: bool =
-            want.heaps <= limit.max(if want.if_cheap { SEARCH_HEAPS + 1 } else { reach(values) }).into();
+        let (limit, is_default): (u64, bool) = (limits.heaps.unwrap_or(SEARCH_HEAPS), limits.heaps.is_none());
+        if want.if_cheap {
+            // The search is the table, so that its budget on steps applies.
+            let limit: u64 = if want.heaps <= u128::from(limit) + 1 { want.heaps as u64 } else { limit };
+            return Growth { heaps: 0, limit, is_default, held: 0, reports: true };
+        }
+        let is_near: bool = want.heaps <= limit.max(reach(values)).into();
         let held: u64 = if is_near { want.heaps as u64 } else { 0 };
         let reports: bool = want.period || !is_near;
         // A proof is worth seeking for a table only while that costs little beside the table.
         let limit: u64 = if reports { limit } else { limit.min(held / 16) };
-        Growth { heaps: 0, limit, is_default: limits.heaps.is_none(), held, reports }
+        Growth { heaps: 0, limit, is_default, held, reports }
     }
 
     /// The next length to search, given the steps that the last took.
@@ -98,8 +102,9 @@ pub(super) fn infinite(
     let mut growth: Growth = Growth::new(values, want, limits);
     if period::is_aperiodic(moves) {
         // Even when a heap is out of reach, a claim can be refuted on the first ones.
+        let is_futile: bool = want.if_cheap && want.heaps > growth.limit.into();
         let heaps: u64 =
-            if want.heaps > growth.held.into() && !want.if_cheap { growth.limit } else { growth.held };
+            if want.heaps > growth.held.into() && !is_futile { growth.limit } else { growth.held };
         return Ok(track(values, compute(heaps as usize)?.0, Periodicity::Aperiodic));
     }
     let (mut table, mut work): (Table, u64) = compute(0)?;

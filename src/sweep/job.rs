@@ -216,9 +216,9 @@ impl Job {
         format!("Game: {name}{}", self.game.describe())
     }
 
-    /// Each variable with its values as understood, the heap last; an input file gives "the rows of the input".
+    /// Each variable with its values as understood, the heap last; an input file gives "the input".
     pub(crate) fn ranges(&self) -> Vec<(String, String)> {
-        let from_file = |name: &str| (name.to_string(), "the rows of the input".to_string());
+        let from_file = |name: &str| (name.to_string(), "the input".to_string());
         let parameters = self.grid.axes.iter().flat_map(|axis| match axis {
             Axis::Rows(rows) => rows.names.iter().map(|name| from_file(name)).collect(),
             Axis::Variable { slot, values } => vec![(self.grid.names[*slot].clone(), values.set.to_string())],

@@ -140,11 +140,14 @@ impl Site<'_> {
         let if_cheap: bool = needs.has(Needs::CHEAP_GRUNDY) && !needs.has(Needs::GRUNDY);
         let grundy: Want =
             Want { if_cheap, ..want(if_cheap || needs.has(Needs::GRUNDY), Needs::GRUNDY_PERIOD) };
-        let solution: &Solution = self.solver.solve(
-            &self.job.game,
-            &self.slots,
-            [want(needs.has(Needs::WIN), Needs::PERIOD), grundy],
-        )?;
+        let outcome: Want = want(needs.has(Needs::WIN), Needs::PERIOD);
+        match self.solver.solve(&self.job.game, &self.slots, [outcome, grundy]).map(drop) {
+            Err(_) if if_cheap && !grundy.period => {
+                _ = self.solver.solve(&self.job.game, &self.slots, [outcome, Want::default()])?
+            }
+            solved => solved?,
+        }
+        let solution: &Solution = self.solver.solution();
         for (values, period) in
             [(Values::Outcome, Computed::Period), (Values::Grundy, Computed::GrundyPeriod)]
         {

@@ -98,3 +98,23 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let ran: Ran = child.wait_with_output().unwrap().into();
     assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_run_leaves_nothing() {
+    let folder: Folder = Folder::new();
+    let mut child: Child =
+        folder.command("periods a,b a=1..1e6 b=1..1e6 -o t.csv --threads 1").spawn().unwrap();
+    let drafts = || {
+        fs::read_dir(format!("/proc/{}/fd", child.id()))
+            .unwrap()
+            .flatten()
+            .flat_map(|fd| fs::read_link(fd.path()))
+    };
+    let home = folder.path("").canonicalize().unwrap();
+    let draft = std::iter::repeat_with(drafts).flatten().find(|path| path.starts_with(&home)).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    // A file system without unnamed files keeps the draft, but never under the output's name.
+    let kept: usize = usize::from(draft.extension().is_some_and(|extension| extension == "partial"));
+    assert!(folder.names().len() == kept && !folder.path("t.csv").exists());
+}

@@ -70,6 +70,12 @@ fn what_is_not_proved_is_not_answered() {
     let observed: &str = "solve 'divisors(n) except n' n=10^18,10^18+1 --max-heaps 999 --print win";
     says(observed, 3, &["only observed", "--trust-observed"]);
     says(&format!("{observed} --trust-observed --quiet"), 0, &["1\n0\n", "not proved"]);
+    says(
+        "solve 'divisors(n) except n' n=2^60 --max-heaps 999 --trust-observed",
+        0,
+        &["Winning move: take 1."],
+    );
+    says("solve 2,4,6,... n=1e6", 0, &["wins (Grundy value not computed"]);
     says("solve all n=10^18", 0, &["wins (Grundy value not computed", "take 1000000000000000000."]);
     says("solve all n=10^18 --grundy", 3, &["no Grundy period"]);
 }

@@ -21,7 +21,7 @@ fn columns_and_order_are_fixed() {
 fn wide_tables_have_a_column_for_each_heap() {
     assert_eq!(out("table 1,2,k k=3..4 n=0..4 --wide"), "k,0,1,2,3,4\n3,0,1,1,1,0\n4,0,1,1,0,1\n");
     assert_eq!(out("table 1,2,k k=3 n=2..4 --wide --grundy"), "k,2,3,4\n3,2,3,0\n");
-    says("table 1,2,k k=3 n=0..1 --wide --format md --letters NP", 0, &["| P  | N  |"]);
+    says("table 1,2,k k=3 n=0..1 --wide --format md --letters NP", 0, &["| k = 3 |  P |  N |"]);
     refuses("table 1,2,k k=3..4 n=0..k --wide", "same heaps");
     refuses("table 1,2 n=0..4 --wide --grundy --move", "one value");
 }

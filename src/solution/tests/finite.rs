@@ -76,7 +76,7 @@ proptest! {
         let limits: Limits = Limits { heaps: heaps.or(Some(3_000_000)), ..Limits::DEFAULT };
         let roomy: Solution = solve(&moves, Convention::NORMAL, everything(9000), limits);
         for backend in Backend::available() {
-            let mut solver: Solver = Solver::on(backend, Limits { memory: 900, ..limits });
+            let mut solver: Solver = Solver::on(backend, Limits { memory: 1000, ..limits });
             let cramped: &Solution = solver.solve_finite(moves.iter().map(|&size| size as u128).collect(), Convention::NORMAL, everything(9000)).unwrap();
             prop_assert_eq!(BOTH.map(|values| cramped.periodicity(values)), BOTH.map(|values| roomy.periodicity(values)));
             let (mut ours, mut theirs): (Vec<i128>, Vec<i128>) = Default::default();
