@@ -27,7 +27,7 @@ pub(super) enum Axis {
     Rows(Rows),
     Variable {
         slot: usize,
-        values: SetExpression,
+        values: Box<SetExpression>,
     },
 }
 

@@ -16,7 +16,7 @@ const SHARD_PATIENCE: u64 = 100;
 #[derive(Clone, Debug)]
 pub(super) enum Heaps {
     None,
-    Set(SetExpression),
+    Set(Box<SetExpression>),
     /// One for each row of the input file.
     Rows,
 }

@@ -126,7 +126,7 @@ impl Request {
         let grid: Grid = grid(rows, variables, self.limits.steps)?;
         let game: Game = Game::new(self.rule, &grid.names, self.convention)?;
         let heaps: Heaps = match heap_values {
-            Some(values) => Heaps::Set(values.resolve(&grid.names)?),
+            Some(values) => Heaps::Set(Box::new(values.resolve(&grid.names)?)),
             None if heaps_in_rows => Heaps::Rows,
             None if has_heaps => {
                 return Err(Error::input("the heap `n` has no value").help("give it values, as in n=0..100"));
@@ -177,7 +177,8 @@ fn grid(rows: Option<Rows>, variables: Vec<(String, SetExpression)>, steps: u64)
     let names: Vec<String> = rows.as_ref().map_or(Vec::new(), |rows| rows.names.clone());
     let mut grid: Grid = Grid { axes: rows.into_iter().map(Axis::Rows).collect(), names, steps };
     for (name, values) in variables {
-        grid.axes.push(Axis::Variable { slot: grid.names.len(), values: values.resolve(&grid.names)? });
+        grid.axes
+            .push(Axis::Variable { slot: grid.names.len(), values: Box::new(values.resolve(&grid.names)?) });
         grid.names.push(name);
     }
     Ok(grid)

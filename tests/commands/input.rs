@@ -21,6 +21,7 @@ fn every_clear_form_gives_the_same_result() {
         "\"k\", \"n\"\n\"3\", \"1000000000\"\n\n,\n\"6\", \"7\",,\n",
         "Values of k and n\n\nname,k,note,n\n\"a, b\",3,\"two\nlines\",1000000000\n#2,6,,7\n",
         "sep=;\nk;n;\n3;1000000000;\n# a remark\nk;n;\n6;7;\n",
+        "```csv\nk,n\n3,1e9\n6,7\n```\n",
         "2\nk n\n3 1000000000\n6 7\n",
         ",k,n,win\n0,3,1000000000,1\n1,6,7,1\n",
     ];
@@ -58,7 +59,8 @@ fn what_is_unclear_is_refused_with_its_line() {
         ("k,n\n3,2.5\n", "not a whole number"),
         ("k,n\n3,\n", "empty"),
         ("k,n\n3,-1\n", "negative"),
-        ("k,n\n3,4\nTotal,4\n", "line 3"),
+        ("name,k,n\na,3,4\nTotal,3,4\n", "line 3: this row is labelled \"Total\""),
+        ("k,n\n3,4\n#DIV/0!\n", "line 3"),
         ("k name n\n3 4\n", "2 cells"),
         ("3\nk,n\n3,4\n", "line 1: the count says 3 rows, but 1 follow"),
         ("k,n,K\n3,4,5\n", "two columns"),

@@ -31,8 +31,12 @@ fn is_numeric(cell: &str) -> bool {
         && cell.chars().all(|letter| letter.is_ascii_digit() || "+-−._,eE".contains(letter))
 }
 
+/// A remark, or a Markdown fence; but `#N/A` and `####` are what a spreadsheet left of a value.
 fn is_comment(record: &Record) -> bool {
-    record.cells[0].starts_with('#')
+    let first: &str = &record.cells[0];
+    let is_lost_value: bool =
+        first.len() > 1 && !first.contains(|letter: char| letter.is_lowercase() || letter == ' ');
+    (first.starts_with('#') && !is_lost_value) || first.starts_with("```")
 }
 
 fn lone_number(record: &Record) -> Option<(u64, BigInt)> {

@@ -17,6 +17,9 @@ use text::Record;
 /// A column named like a computed value, such as `win`, is the variable with this before its name.
 const GIVEN: &str = "input_";
 
+/// Labels of the rows that spreadsheets add under a table.
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "subtotal", "sum", "average"];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     /// For messages.
@@ -99,6 +102,17 @@ impl Input {
                 record.line,
                 format!("this row has {found} cells, but there are {expected} columns"),
                 fix,
+            ));
+        }
+        if let Some(label) = record
+            .cells
+            .iter()
+            .find(|cell| SUMMARIES.contains(&cell.trim_end_matches(':').to_lowercase().as_str()))
+        {
+            return Err(self.error(
+                record.line,
+                format!("this row is labelled {label:?}, and so may be no point"),
+                "remove the row, or the label",
             ));
         }
         for &(index, name) in columns {
