@@ -179,12 +179,8 @@ fn growth() {
         &["check", "cf1194d", "k=3..1000", "n=0..1e5"],
         &["check", "cf1194d", "k=3..1000", "n=0..1e6"],
     );
-    let interval = |moves: &'static str| ["check", moves, "n=0..2e6", "--claim", "grundy <= n"];
-    race(
-        "growth: Grundy table of `1..n/2` beside `1..min(n/2, 100)`",
-        "the narrow interval",
-        1,
-        &interval("1..min(n/2, 100)"),
-        &interval("1..min(n/2, 10^9)"),
-    );
+    // With no period search, both compute every heap.
+    let interval =
+        |moves: &'static str| ["check", moves, "n=0..4e6", "--claim", "grundy <= n", "--max-heaps", "1"];
+    race("growth: Grundy table of `1..m`, m = 10^6", "m = 100", 1, &interval("1..100"), &interval("1..1e6"));
 }
