@@ -208,6 +208,12 @@ impl LimitOptions {
 impl SweepOptions {
     pub(super) fn request(&self) -> Result<Request> {
         let request: Request = self.game.request(self.limits.limits())?;
+        if request.rule.has_steps_to_a_power() && !self.run.quiet {
+            let reading: String = request.rule.set.braced();
+            super::tell(&format!(
+                "note: the moves are read as {reading}; for powers, write three terms, as in 1,k,k^2,..."
+            ));
+        }
         let mut input: Option<Input> =
             self.grid.input.as_deref().map(|path| read_input(path, request.limits)).transpose()?;
         if let Some(input) = &mut input {

@@ -192,7 +192,10 @@ fn print_values(point: &mut Point, print: &Expression, outlet: &mut Outlet<Lines
         return point.value(print).map(|value| push_line(&mut outlet.part.text, value));
     }
     let (mut numbers, mut labels): (Vec<i128>, Vec<i128>) = Default::default();
-    point.reaches_all()?;
+    // A list is answered as far as it can be, but one long range is not begun in vain.
+    if point.heaps().len() == 1 {
+        point.reaches_all()?;
+    }
     point.blocks(|block| {
         block.values(print, &print.number, &mut numbers)?;
         print.label.iter().try_for_each(|label| block.values(print, label, &mut labels))?;

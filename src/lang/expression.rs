@@ -9,7 +9,7 @@ use super::fault::{Fault, Faulty};
 use super::members::{Members, Progression};
 use super::parser;
 use super::scope::{Scope, misplaced_text};
-use super::tree::{Binary, Expr, Kind, Node, Set, Unary};
+use super::tree::{Binary, Expr, Kind, Node, Set, SetKind, Unary};
 use crate::error::{Error, Result};
 
 /// The result of an expression that may give text.
@@ -170,6 +170,16 @@ impl SetExpression {
     /// The names that it uses, in the order written.
     pub(crate) fn names(&self) -> Vec<String> {
         free_names(Node::Set(&self.set))
+    }
+
+    /// Whether a pattern that ends with a power, as `1,k,...,k^3` does, was read with equal steps.
+    pub(crate) fn has_steps_to_a_power(&self) -> bool {
+        self.set.items().iter().any(|item| match &item.kind {
+            SetKind::Range { last: Some(Expr { kind: Kind::Binary(Binary::Power, ..), .. }), .. } => {
+                self.text[item.span.start..item.span.end].contains(',')
+            }
+            _ => false,
+        })
     }
 
     /// A name's slot is its index in `names`.

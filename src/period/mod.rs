@@ -7,7 +7,7 @@ mod residue;
 mod window;
 
 pub(crate) use repeat::{Repeat, candidate, in_values};
-pub(crate) use residue::{extends_head, is_aperiodic, is_contradicted, prove};
+pub(crate) use residue::{extends_head, is_aperiodic, is_plausible, prove};
 pub(crate) use window::{Search, search};
 
 use crate::segments::Segments;

@@ -2,7 +2,7 @@
 //! true if (a) no move joins two heaps that it gives the same value, and (b) each heap keeps, for ever,
 //! a move to each smaller value. For win and loss, only the value 0 counts in (a).
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Cycle, Repeat};
 use crate::engine::Table;
@@ -11,6 +11,8 @@ use crate::game::{Finite, Infinite};
 
 /// How many moves beyond the table must leave a repeat standing before it is called observed.
 const MOVES_TRIED: usize = 100_000;
+/// Steps for one trial, beside some for each heap of the table: under a second.
+const STEPS: usize = 50_000_000;
 
 /// Gaps of every length give infinitely many losing heaps, and under any period p a move that is a
 /// multiple of p would join two of them.
@@ -28,22 +30,38 @@ pub(crate) fn extends_head(head: &Finite, ratio: u128, cycle: Cycle) -> bool {
         && head.iter().all(|size| head.iter().any(|other| times_ratio(size) == (other % period).into()))
 }
 
-/// A repeat in a table, with the test of (a) for each residue of a move.
-struct Joins<'a> {
+/// A repeat in a table, which is the least one of its last half, and the tests of (a) and (b).
+struct Trial<'a> {
+    moves: &'a Infinite,
     table: &'a Table,
     preperiod: usize,
     period: usize,
     /// The residue and value of each heap up to the end of the first period, the preperiod included.
     heaps: BTreeSet<(usize, u32)>,
-    known: Vec<Option<bool>>,
+    breaks: Vec<Option<bool>>,
+    /// Both tests can be quadratic in the period; one that runs out of steps fails.
+    steps: usize,
 }
 
-impl Joins<'_> {
-    fn new(table: &Table, repeat: Repeat) -> Joins<'_> {
+impl<'a> Trial<'a> {
+    fn new(moves: &'a Infinite, table: &'a Table, repeat: Repeat) -> Trial<'a> {
         let (preperiod, period): (usize, usize) = (repeat.preperiod as usize, repeat.period as usize);
         let all = (0..preperiod + period).map(|heap| (heap % period, table.value(heap)));
         let heaps = all.filter(|&(_, value)| value == 0 || matches!(table, Table::Grundy(_))).collect();
-        Joins { table, preperiod, period, heaps, known: vec![None; period] }
+        Trial {
+            moves,
+            table,
+            preperiod,
+            period,
+            heaps,
+            breaks: vec![None; period],
+            steps: STEPS + 16 * table.len(),
+        }
+    }
+
+    /// The table itself has tried every move up to here against a whole period.
+    fn tried(&self) -> usize {
+        self.table.len() - self.preperiod - self.period
     }
 
     /// The value of the heaps with this residue, past the preperiod.
@@ -52,60 +70,79 @@ impl Joins<'_> {
             .value(self.preperiod + (residue + self.period - self.preperiod % self.period) % self.period)
     }
 
+    fn spend(&mut self, steps: usize) -> bool {
+        self.steps = self.steps.saturating_sub(steps);
+        self.steps > 0
+    }
+
     /// Whether a move with this residue, no smaller than the preperiod, breaks (a).
     fn breaks(&mut self, residue: usize) -> bool {
-        let breaks: bool = self.known[residue]
-            .unwrap_or_else(|| self.heaps.iter().any(|&(heap, value)| self.value(heap + residue) == value));
-        self.known[residue] = Some(breaks);
+        let breaks: bool = self.breaks[residue].unwrap_or_else(|| {
+            !self.spend(self.heaps.len())
+                || self.heaps.iter().any(|&(heap, value)| self.value(heap + residue) == value)
+        });
+        self.breaks[residue] = Some(breaks);
         breaks
+    }
+
+    /// Whether (b) holds.
+    fn keeps_options(&mut self) -> Result<bool> {
+        let (table, preperiod, period): (&Table, usize, usize) = (self.table, self.preperiod, self.period);
+        let mut is_move: Vec<bool> = vec![false; period];
+        for run in self.moves.runs(self.tried() as i128)? {
+            run.iter().take(period).for_each(|size| is_move[size as usize % period] = true);
+        }
+        let moves: Vec<usize> = (0..period).filter(|&residue| is_move[residue]).collect();
+        let mut with_value: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+        (0..preperiod + period).for_each(|heap| with_value.entry(table.value(heap)).or_default().push(heap));
+        let stride: i128 = self.moves.members.stride(period as i128);
+        for heap in table.len() - period..table.len() {
+            for option in 0..table.value(heap) {
+                let holders: &[usize] = with_value.get(&option).map_or(&[], Vec::as_slice);
+                let (early, cyclic): (&[usize], &[usize]) =
+                    holders.split_at(holders.partition_point(|&holder| holder < preperiod));
+                let found: Option<usize> = if cyclic.len() < moves.len() {
+                    cyclic.iter().position(|holder| is_move[(heap - holder) % period])
+                } else {
+                    moves.iter().position(|residue| self.value(heap - residue) == option)
+                };
+                // With 2, 4, 6, … the period is 1, but odd and even heaps go back to different heaps.
+                let goes_back = |heap: usize| {
+                    early.iter().any(|early| self.moves.members.covers((heap - early) as i128, stride))
+                };
+                let is_kept: bool =
+                    found.is_some() || (heap..heap + stride as usize).step_by(period).all(goes_back);
+                if !is_kept
+                    || !self.spend(found.map_or(stride as usize * (1 + early.len()), |tries| tries + 1))
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 }
 
 /// The cycle, if `repeat`, which is the least one of the table's last half, holds for ever.
 pub(crate) fn prove(moves: &Infinite, table: &Table, repeat: Repeat) -> Result<Option<Cycle>> {
-    let mut joins: Joins = Joins::new(table, repeat);
-    let (preperiod, period, heaps): (usize, usize, usize) = (joins.preperiod, joins.period, table.len());
-    // The table itself has tried every move up to here against a whole period.
-    let tried: usize = heaps - preperiod - period;
-    if tried < preperiod {
+    let mut trial: Trial = Trial::new(moves, table, repeat);
+    if trial.tried() < trial.preperiod {
         return Ok(None);
     }
-    let residues: Vec<bool> = moves.members.residues_above(tried as i128, period);
-    if (0..period).any(|residue| residues[residue] && joins.breaks(residue)) {
-        return Ok(None);
-    }
-    let mut small: BTreeSet<usize> = BTreeSet::new();
-    for run in moves.runs(tried as i128)? {
-        small.extend(run.iter().take(period).map(|size| size as usize % period));
-    }
-    let stride: i128 = moves.members.stride(period as i128);
-    let keeps_its_options = |heap: usize| {
-        let value: u32 = table.value(heap);
-        let mut reached: HashSet<u32> = HashSet::new();
-        for option in small.iter().map(|residue| joins.value(heap - residue)).filter(|&option| option < value)
-        {
-            if reached.insert(option) && reached.len() == value as usize {
-                return true;
-            }
-        }
-        // With 2, 4, 6, … the period is 1, but odd and even heaps go back to different heaps.
-        (0..value).filter(|option| !reached.contains(option)).all(|option| {
-            let early: Vec<usize> = (0..preperiod).filter(|&early| table.value(early) == option).collect();
-            let mut laps = (heap..heap + stride as usize).step_by(period);
-            laps.all(|heap| early.iter().any(|early| moves.members.covers((heap - early) as i128, stride)))
-        })
-    };
-    Ok((heaps - period..heaps).all(keeps_its_options).then_some(Cycle(repeat)))
+    let residues: Vec<bool> = moves.members.residues_above(trial.tried() as i128, trial.period);
+    let is_broken: bool = (0..trial.period).any(|residue| residues[residue] && trial.breaks(residue));
+    Ok((!is_broken && trial.keeps_options()?).then_some(Cycle(repeat)))
 }
 
-/// Whether one of the next moves beyond the table breaks (a), which refutes the repeat.
-pub(crate) fn is_contradicted(moves: &Infinite, table: &Table, repeat: Repeat) -> Result<bool> {
-    let mut joins: Joins = Joins::new(table, repeat);
+/// Whether the repeat may be called observed: (b) is proved, since otherwise it would rest on moves that
+/// may not exist, and none of the next moves beyond the table breaks (a).
+pub(crate) fn is_plausible(moves: &Infinite, table: &Table, repeat: Repeat) -> Result<bool> {
+    let mut trial: Trial = Trial::new(moves, table, repeat);
     let heaps: i128 = table.len() as i128;
     // A set that may be finite must show a further move, and its filter is run only so far.
     let first: Option<i128> = moves.between(heaps, i128::MAX).next().transpose()?;
     let horizon: i128 =
         if moves.members.is_surely_infinite() { i128::MAX } else { first.unwrap_or(0).saturating_mul(16) };
     let mut next = moves.between(heaps, horizon).map_while(Result::ok).take(MOVES_TRIED);
-    Ok(next.any(|size| joins.breaks((size % joins.period as i128) as usize)))
+    Ok(!next.any(|size| trial.breaks((size % trial.period as i128) as usize)) && trial.keeps_options()?)
 }

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::confirm::plain_period;
 use super::*;
@@ -68,12 +67,7 @@ fn a_wrong_record_is_not_confirmed() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 60,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(60))]
 
     /// The counts cross the block sizes of every back end.
     #[test]

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -56,9 +55,7 @@ fn games() -> impl Strategy<Value = (Vec<u128>, Values)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 600, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(600))]
 
     #[test]
     fn equals_the_definition((moves, values) in games()) {

@@ -85,7 +85,7 @@ impl Work<'_> {
             if want.if_cheap { (default / 16, reach / 16) } else { (default, reach) };
         let limit: u64 = self.limits.heaps.unwrap_or(default);
         let is_near: bool = want.heaps <= limit.max(reach).into();
-        let held: u64 = if is_near { want.heaps as u64 } else { 0 };
+        let held: u64 = if is_near { want.heaps as u64 } else { want.near_heaps };
         let search: u64 = if want.period || !is_near {
             limit
         } else if want.heaps <= SHORT_TABLE {

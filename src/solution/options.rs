@@ -85,11 +85,20 @@ impl Solution {
                 hunt.found.is_complete &= !overshoots;
             }
         }
-        if hunt.found.smallest.is_empty() && !hunt.found.is_complete && reader.value(hunt.near) > target {
-            let cause: &str = "undecided: a winning move exists, but it was not among the moves tried";
-            return Err(
-                Error::undecided(cause).help("--max-steps tries more moves; `--print win` needs none")
-            );
+        if hunt.found.smallest.is_empty() && reader.value(hunt.near) > target {
+            if !hunt.found.is_complete {
+                let cause: &str = "undecided: a winning move exists, but it was not among the moves tried";
+                return Err(
+                    Error::undecided(cause).help("--max-steps tries more moves; `--print win` needs none")
+                );
+            }
+            // In the table, this is a heap with no move in misère play. Beyond it, the values must be wrong.
+            if reader.track.periodicity.proved().is_none()
+                && hunt.near >= reader.track.lead.length + reader.track.stored
+            {
+                let cause: &str = "undecided: the observed period is false, since it gives this heap a value that no move supports";
+                return Err(Error::undecided(cause).help("--max-heaps N searches further"));
+            }
         }
         Ok(hunt.found)
     }

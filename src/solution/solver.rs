@@ -1,5 +1,7 @@
 //! Solving one game after another, each only as far as is wanted, in storage that is reused.
 
+use num_traits::ToPrimitive;
+
 use super::lead::Lead;
 use super::store::Store;
 use super::track::Track;
@@ -7,7 +9,7 @@ use super::{Solution, finite, unbounded};
 use crate::engine::Planes;
 use crate::error::{Error, Result};
 use crate::game::{Convention, Finite, Game, Moves};
-use crate::lang::{Env, Members};
+use crate::lang::{Env, HeapRange, Members};
 use crate::limits::Limits;
 use crate::period::{Cycle, Periodicity};
 use crate::values::Values;
@@ -19,6 +21,8 @@ pub(crate) struct Want {
     pub(crate) period: bool,
     /// One past the largest heap that will be read; `u128::MAX` stands for anything larger.
     pub(crate) heaps: u128,
+    /// The same for the heaps that any table can reach, which are answered even if a far one is not.
+    pub(crate) near_heaps: u64,
     /// How many heaps will be read, which decides whether a table is worth making.
     pub(crate) cells: u128,
     /// Whether to give up rather than take seconds.
@@ -26,11 +30,20 @@ pub(crate) struct Want {
 }
 
 impl Want {
-    pub(crate) const PERIOD: Want = Want { period: true, heaps: 0, cells: 0, if_cheap: false };
+    pub(crate) const PERIOD: Want = Want { period: true, heaps: 0, near_heaps: 0, cells: 0, if_cheap: false };
 
     /// Every heap below `heaps`.
     pub(crate) fn table(heaps: u128) -> Want {
         Want { heaps, cells: heaps, ..Want::default() }
+    }
+
+    /// Adds the heaps of `range`.
+    pub(crate) fn reading(self, range: &HeapRange, values: Values) -> Want {
+        let heaps: u128 = range.largest().to_u128().map_or(u128::MAX, |heap| heap.saturating_add(1));
+        let near_heaps: u64 =
+            u64::try_from(heaps).ok().filter(|&heaps| heaps <= unbounded::reach(values)).unwrap_or(0);
+        let cells: u128 = self.cells.saturating_add(range.count.to_u128().unwrap_or(u128::MAX));
+        Want { heaps: self.heaps.max(heaps), near_heaps: self.near_heaps.max(near_heaps), cells, ..self }
     }
 
     pub(super) fn is_nothing(&self) -> bool {

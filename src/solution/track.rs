@@ -95,12 +95,13 @@ impl<'a> Reader<'a> {
             (None, Some(Repeat { preperiod, period })) if preperiod.saturating_add(period) < FAR / 4 => {
                 Ok(FAR - period + ((heap - (FAR - period)) % period).to_u128().unwrap_or(0))
             }
-            _ => Err(self.out_of_reach(known)),
+            _ => Err(self.out_of_reach(heap + count.saturating_sub(1), known)),
         }
     }
 
     #[cold]
-    fn out_of_reach(self, known: u128) -> Error {
+    fn out_of_reach(self, heap: BigUint, known: u128) -> Error {
+        let heap: String = heap.to_u128().map_or("the heap".to_string(), |heap| format!("heap {heap}"));
         let sequence: &str = if self.track.values == Values::Grundy { "Grundy" } else { "win/loss" };
         let (why, fix): (String, &str) = match self.track.periodicity {
             Periodicity::Aperiodic => (
@@ -111,11 +112,17 @@ impl<'a> Reader<'a> {
                 format!("the {sequence} period {} is only observed, not proved", repeat.period),
                 "`solve --trust-observed` uses that period anyway; --max-heaps N computes and searches as far as N",
             ),
+            Periodicity::None { searched: 0 } => (
+                format!(
+                    "no {sequence} period was sought, as these moves need a table longer than the search"
+                ),
+                "--max-heaps N allows one of N heaps; it must be a few times the largest move",
+            ),
             _ => {
                 (format!("no {sequence} period was found"), "--max-heaps N computes and searches as far as N")
             }
         };
-        Error::undecided(format!("undecided: the heap is beyond the {known} heaps computed, and {why}"))
+        Error::undecided(format!("undecided: {heap} is beyond the {known} heaps computed, and {why}"))
             .help(fix)
     }
 

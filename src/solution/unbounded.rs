@@ -20,7 +20,7 @@ const SEARCH_HEAPS: u64 = 1_000_000;
 const SEARCH_WORK: u64 = 40_000_000;
 
 /// The largest table made without --max-heaps: some seconds for the squares.
-fn reach(values: Values) -> u64 {
+pub(super) fn reach(values: Values) -> u64 {
     if values == Values::Outcome { 100_000_001 } else { 10_000_001 }
 }
 
@@ -45,7 +45,7 @@ impl Growth {
             return Growth { heaps: 0, limit, is_default, held: 0, reports: true };
         }
         let is_near: bool = want.heaps <= limit.max(reach(values)).into();
-        let held: u64 = if is_near { want.heaps as u64 } else { 0 };
+        let held: u64 = if is_near { want.heaps as u64 } else { want.near_heaps };
         let reports: bool = want.period || !is_near;
         // A proof is worth seeking for a table only while that costs little beside the table.
         let limit: u64 = if reports { limit } else { limit.min(held / 16) };
@@ -103,8 +103,11 @@ pub(super) fn infinite(
     if period::is_aperiodic(moves) {
         // Even when a heap is out of reach, a claim can be refuted on the first ones.
         let is_futile: bool = want.if_cheap && want.heaps > growth.limit.into();
-        let heaps: u64 =
-            if want.heaps > growth.held.into() && !is_futile { growth.limit } else { growth.held };
+        let heaps: u64 = if want.heaps > growth.held.into() && !is_futile {
+            growth.limit.max(growth.held)
+        } else {
+            growth.held
+        };
         return Ok(track(values, compute(heaps as usize)?.0, Periodicity::Aperiodic));
     }
     let (mut table, mut work): (Table, u64) = compute(0)?;
@@ -116,14 +119,15 @@ pub(super) fn infinite(
             return Ok(track(values, table, Periodicity::Proved(cycle)));
         }
     }
-    let repeat: Option<Repeat> = match growth.reports.then(|| observed(&table)).flatten() {
-        Some(repeat) if !period::is_contradicted(moves, &table, repeat)? => Some(repeat),
-        _ => None,
-    };
     if growth.held > growth.heaps {
         table = compute(growth.held as usize)?.0;
     }
-    Ok(track(values, table, unproved(repeat, growth.heaps)))
+    let repeat: Option<Repeat> = match growth.reports.then(|| observed(&table)).flatten() {
+        Some(repeat) if period::is_plausible(moves, &table, repeat)? => Some(repeat),
+        _ => None,
+    };
+    let periodicity: Periodicity = unproved(repeat, table.len() as u64);
+    Ok(track(values, table, periodicity))
 }
 
 /// A geometric set, if its first two terms already decide it; they may be huge.
@@ -196,9 +200,10 @@ pub(super) fn by_heap(
     while let Some(heaps) = growth.next(work).filter(|_| growth.reports) {
         (table, work) = compute(heaps)?;
     }
-    let periodicity: Periodicity = unproved(observed(&table), table.len() as u64);
     if growth.held > table.len() as u64 {
         table = compute(growth.held as usize)?.0;
     }
+    let periodicity: Periodicity =
+        unproved(growth.reports.then(|| observed(&table)).flatten(), table.len() as u64);
     Ok(track(values, table, periodicity))
 }

@@ -127,20 +127,18 @@ impl Site<'_> {
     #[inline]
     fn solve(&mut self) -> Result<()> {
         let needs: Needs = self.needs;
-        let mut cells: Want = Want::default();
-        for range in &self.heaps {
-            cells.heaps =
-                cells.heaps.max(range.largest().to_u128().map_or(u128::MAX, |heap| heap.saturating_add(1)));
-            cells.cells = cells.cells.saturating_add(range.count.to_u128().unwrap_or(u128::MAX));
-        }
-        let want = |has_cells: bool, period: Needs| Want {
-            period: needs.has(period),
-            ..if has_cells { cells } else { Want::default() }
+        let want = |values: Values, has_cells: bool, period: Needs| {
+            let ranges = self.heaps.iter().filter(|_| has_cells);
+            ranges.fold(Want { period: needs.has(period), ..Want::default() }, |want, range| {
+                want.reading(range, values)
+            })
         };
         let if_cheap: bool = needs.has(Needs::CHEAP_GRUNDY) && !needs.has(Needs::GRUNDY);
-        let grundy: Want =
-            Want { if_cheap, ..want(if_cheap || needs.has(Needs::GRUNDY), Needs::GRUNDY_PERIOD) };
-        let outcome: Want = want(needs.has(Needs::WIN), Needs::PERIOD);
+        let grundy: Want = Want {
+            if_cheap,
+            ..want(Values::Grundy, if_cheap || needs.has(Needs::GRUNDY), Needs::GRUNDY_PERIOD)
+        };
+        let outcome: Want = want(Values::Outcome, needs.has(Needs::WIN), Needs::PERIOD);
         match self.solver.solve(&self.job.game, &self.slots, [outcome, grundy]).map(drop) {
             Err(_) if if_cheap && !grundy.period => {
                 _ = self.solver.solve(&self.job.game, &self.slots, [outcome, Want::default()])?

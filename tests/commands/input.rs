@@ -28,9 +28,13 @@ fn every_clear_form_gives_the_same_result() {
     for form in forms {
         assert_eq!(with(form).out(COMMAND), EXPECTED, "{form:?}");
     }
-    for form in
-        ["3 1000000000\n6 7\n", "2\r\n3,1e9\r\n6,7\r\n", "My queries\n2\n3;1e9\n6;7", "base,heap\n3,1e9\n6,7"]
-    {
+    for form in [
+        "3 1000000000\n6 7\n",
+        "3 10^9\n6 2^3-1\n",
+        "2\r\n3,1e9\r\n6,7\r\n",
+        "My queries\n2\n3;1e9\n6;7",
+        "base,heap\n3,1e9\n6,7",
+    ] {
         assert_eq!(with(form).out(&format!("{COMMAND} --fields K,n")), EXPECTED, "{form:?}");
     }
     for (mark, order) in [
@@ -73,6 +77,9 @@ fn what_is_unclear_is_refused_with_its_line() {
         with(form).refuses(COMMAND, why);
     }
     with("3\n1 3\n2 3\n").refuses("solve cf1194d --input in", "the count says 3 rows, but 2 follow");
+    with("1e9x 3\n6 4\n").refuses("solve cf1194d --input in", "line 1");
+    with("x 3\n6 4\n").refuses("solve cf1194d --input in", "line 1");
+    with("5k\n7\n9\n").refuses("table 1,2 --input in --fields n", "line 1");
     with("1 3 5\n2 3\n").refuses("solve cf1194d --input in", "line 1");
     with("n,k\n3,4\n").refuses(&format!("{COMMAND} --fields k,n"), "different orders");
     with("k,n\n3,4\n").refuses(&format!("{COMMAND} k=5"), "both a column");

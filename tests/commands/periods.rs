@@ -71,3 +71,24 @@ fn overshoot_is_not_proved_for_a_set_that_may_end() {
         ["1,1,observed,1000"]
     );
 }
+
+#[test]
+fn wins_that_rest_on_unknown_moves_are_not_observed() {
+    for game in ["1..2000000,primes", "all except 2000000", "i for i in 1.. if i<=3000000"] {
+        assert_eq!(rows(&format!("periods '{game}' --max-heaps 5000")), [",,none,5000"], "{game}");
+    }
+    assert_eq!(
+        rows("periods 'i for i in 1.. if i%2 or i in squares and i%8 == 3' --max-heaps 5000"),
+        ["0,2,observed,5000"]
+    );
+}
+
+#[test]
+fn a_long_period_of_an_infinite_set_is_proved() {
+    assert_eq!(rows("periods '1..100000,powers(2)'"), ["0,100001,proved,"]);
+}
+
+#[test]
+fn a_pattern_that_looks_geometric_shows_its_reading() {
+    says("periods 1,k,...,k^3 k=4", 0, &["4,0,65,proved", "note: the moves are read as {1..k^3 step k-1}"]);
+}

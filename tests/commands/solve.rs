@@ -102,3 +102,19 @@ fn many_queries_with_different_moves() {
         queries.iter().map(|&(n, k)| if loses(n, k) { "Bob\n" } else { "Alice\n" }).collect();
     assert!(folder.out("solve cf1194d --input judge.in") == expected);
 }
+
+#[test]
+fn a_far_heap_does_not_spoil_a_near_one() {
+    says(
+        "solve '1..2000000,primes' n=2000001,10^18 --print win --trust-observed",
+        3,
+        &["0\n", "heap 1000000000000000000 is beyond"],
+    );
+    says("check squares n=2000000,10^18 --claim lose", 1, &["refuted at n=2000000"]);
+    says(
+        "solve '1..min(n,2000)' n=10^18 --max-heaps 999 --trust-observed",
+        3,
+        &["the observed period is false"],
+    );
+    assert_eq!(printed("solve 'all except 10^7.. step 10^7' n=5 --print move"), "5");
+}

@@ -223,3 +223,9 @@ fn bad_input_is_refused_with_the_fix() {
         assert!(status == 2 && out.is_empty() && errors.contains(told), "{words}: {status} {out}{errors}");
     }
 }
+
+#[test]
+fn the_proof_knows_that_heap_0_wins_in_misere_play() {
+    let proof: String = discover("2,k --misere --overshoot --proof").replace('\n', " ");
+    assert!(proof.contains("leaves heap 0, which wins") && !proof.contains("has its value"), "{proof}");
+}

@@ -108,7 +108,9 @@ fn principle(formula: &Formula) -> String {
             " A heap with no move has value 1."
         };
     }
-    if family.overshoot {
+    if family.overshoot && family.misere && family.values == Values::Outcome {
+        text += " A move larger than the heap leaves heap 0, which wins, so it is never a winning move.";
+    } else if family.overshoot {
         text += " A move larger than the heap leaves heap 0, and no heap from 1 to the largest move has its value.";
     }
     text

@@ -154,7 +154,10 @@ fn details(notation: Notation, case: &Case) -> Vec<String> {
         }
         Finding::Unknown { sampled } => vec![match sampled.last() {
             Some(last) => {
-                format!("no fit to the periods at {}, up to {last}", counted(sampled.len(), "value"))
+                let sampled: String = counted(sampled.len(), "value");
+                format!(
+                    "no fit to the periods at {sampled}, up to {last}; a fit must reach well past any number in the rule"
+                )
             }
             None => "no period to fit: the search found none at the first value".to_owned(),
         }],

@@ -66,7 +66,8 @@ impl Removed {
         if run.step < 0 {
             pieces = pieces.into_iter().rev().map(Progression::reversed).collect();
         }
-        if self.rest.finite.is_empty() && self.rest.endless.is_empty() {
+        let (low, high): (i128, i128) = (run.first.min(run.last), run.first.max(run.last));
+        if self.rest.between(low, high).next().is_none() {
             members.finite.extend(pieces);
             return Ok(());
         }
@@ -89,7 +90,8 @@ impl Removed {
             }
         }
         let ends = self.cuts.iter().map(|cut| cut.1).chain(self.rest.finite.iter().map(|run| run.last));
-        let horizon: i128 = ends.chain(periodic.iter().map(|run| run.first)).fold(run.first - 1, i128::max);
+        let horizon: i128 =
+            ends.chain(periodic.iter().map(|run| run.first - 1)).fold(run.first - 1, i128::max);
         self.cut_all(run.between(run.first, horizon).as_slice(), members)?;
         let Some(tail) = run.between(horizon.saturating_add(1), i128::MAX) else {
             return Err(self.search.exhausted());

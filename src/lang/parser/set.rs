@@ -90,6 +90,13 @@ impl Parser<'_> {
         self.expect("in")?;
         let outer: bool = std::mem::replace(&mut self.if_filters, true);
         let source: Set = self.range(ARITHMETIC)?;
+        if matches!(source.kind, SetKind::One(_))
+            && self.symbol(0) == ","
+            && self.written(self.tokens[self.next - 1].span) != "}"
+        {
+            let fix: &str = "put the list in braces: `2i for i in {1,2,3}`";
+            return Err(Fault::new(source.span, "`in` takes only this value, not the list after it", fix));
+        }
         let mut filter: Option<Expr> = None;
         while self.eat("if") {
             let condition: Expr = self.expression(0)?;

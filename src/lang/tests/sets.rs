@@ -52,6 +52,7 @@ fn unclear_sets_are_refused_with_what_to_write() {
         ("powers", "powers(2)"), ("powers(-2)", "below 1"), ("100-i for i in 1..", "cannot tell"),
         ("i%5+1 for i in 0..", "cannot tell"), ("i for i in 1..1e9 if i%2", "--max-steps"), ("1..3 for i in 1..2", "one value"),
         ("i*j for i in 1..2 for j in 1..2", "one `for`"), ("k/2,k,2k,...", "only add"),
+        ("k*i for i in 1,2,3", "braces"),
     ];
     for &(text, expected) in refused {
         assert_refused(members(text), text, expected);

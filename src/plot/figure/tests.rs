@@ -1,7 +1,6 @@
 //! Whatever the grid and the text, no label is clipped and none overlaps another or the cells.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::plot::Kind;
@@ -47,7 +46,7 @@ fn cells(size: Size, kind: &Kind, largest: i128) -> Cells {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::testing::seeded(150))]
 
     #[test]
     fn text_is_inside_the_image_and_clear_of_other_text(

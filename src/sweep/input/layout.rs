@@ -26,9 +26,9 @@ pub(super) struct Layout {
     may_be_row: bool,
 }
 
+/// Whether it was meant as a number, readable or not: such a cell is never passed over as a title.
 fn is_numeric(cell: &str) -> bool {
-    cell.trim_start_matches(['-', '−', '+']).starts_with(|letter: char| letter.is_ascii_digit())
-        && cell.chars().all(|letter| letter.is_ascii_digit() || "+-−._,eE".contains(letter))
+    cell.trim_start_matches(['-', '−', '+', '(']).starts_with(|letter: char| letter.is_ascii_digit())
 }
 
 /// A remark, or a Markdown fence; but `#N/A` and `####` are what a spreadsheet left of a value.
@@ -133,21 +133,10 @@ impl Layout {
                 && record.cells.iter().any(|cell| is_numeric(cell))
         };
         let numbers = |record: &Record| record.cells.iter().filter(|cell| is_numeric(cell)).count();
-        let found = DELIMITERS.into_iter().zip(starts).filter_map(|(delimiter, start)| {
-            // A title such as "Round 2" has a number too, but fewer than the rows have.
-            let most: usize = start.iter().filter(|record| is_row(record)).map(numbers).max()?;
-            let is_title = |index: usize| {
-                numbers(&start[index]) < most
-                    && !is_numeric(&start[index].cells[0])
-                    && delimiter == SPACES
-                    && index == 0
-            };
-            Some((
-                delimiter,
-                start,
-                (0..start.len()).find(|&index| is_row(&start[index]) && !is_title(index))?,
-            ))
-        });
+        let found = DELIMITERS
+            .into_iter()
+            .zip(starts)
+            .filter_map(|(delimiter, start)| Some((delimiter, start, start.iter().position(is_row)?)));
         let mismatch = |record: &Record| {
             let cause: String =
                 format!("this line does not hold the {} values {}", fields.len(), fields.join(", "));
@@ -166,12 +155,7 @@ impl Layout {
             return Err(suspect.map_or_else(|| Error::input("the file has no values"), mismatch));
         };
         // Above the rows there may be titles and one count, but no other numbers.
-        let mut numeric = start[..index].iter().filter(|record| {
-            record
-                .cells
-                .iter()
-                .all(|cell| cell.split([' ', '\t', ';', '|']).all(|part| part.is_empty() || is_numeric(part)))
-        });
+        let mut numeric = start[..index].iter().filter(|record| is_numeric(&record.cells[0]));
         let count: Option<(u64, BigInt)> =
             numeric.next().map(|record| lone_number(record).ok_or_else(|| mismatch(record))).transpose()?;
         if let Some(record) = numeric.next() {

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::lang::whole_number;
+use crate::lang::{Env, HeapRange, SetExpression, whole_number};
 
 /// Up to this many significant digits, as in `1E+09` or `2.5e6`, a number was written that way and not rounded.
 const ROUND_DIGITS: usize = 2;
@@ -14,6 +14,11 @@ const EXACT_BITS: u64 = 53;
 pub(super) fn parse(cell: &str, has_decimal_point: bool) -> Result<BigInt, (String, &'static str)> {
     if cell.is_empty() {
         return Err(("the cell is empty".to_string(), "fill it, or remove the row"));
+    }
+    if cell.contains('^') {
+        return heap_expression(cell)
+            .map(BigInt::from)
+            .ok_or(("this is not one whole number".to_string(), "write it like 10^18 or 10^9+7"));
     }
     let negative: Option<&str> = cell.strip_prefix(['-', '−']);
     let unsigned: &str = negative.or(cell.strip_prefix('+')).unwrap_or(cell);
@@ -46,4 +51,11 @@ pub(super) fn parse(cell: &str, has_decimal_point: bool) -> Result<BigInt, (Stri
         return Err(("this number may have been rounded".to_string(), fix));
     }
     Ok(if negative.is_some() { -BigInt::from(value) } else { value.into() })
+}
+
+/// People type `10^9+7` into files as they do on the command line.
+fn heap_expression(cell: &str) -> Option<BigUint> {
+    let is_arithmetic: bool = cell.chars().all(|letter| letter.is_ascii_digit() || "^*+-()".contains(letter));
+    let parsed: SetExpression = is_arithmetic.then(|| SetExpression::parse(cell).ok())??;
+    parsed.heaps(Env { slots: &[], steps: 1 }).ok()?.pop().map(|range: HeapRange| range.first)
 }
