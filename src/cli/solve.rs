@@ -40,7 +40,7 @@ const MAX_HEAPS: usize = 1_000_000;
 #[command(before_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// One position of several heaps, such as 5,7,2; a move is made in any one
-    #[arg(long, value_name = "HEAPS", conflicts_with = "count", num_args = 1, action = clap::ArgAction::Append)]
+    #[arg(long, value_name = "HEAPS", conflicts_with = "count", num_args = 1..)]
     heaps: Vec<String>,
     /// Print only the value of EXPR, one a line, with truth as 1 or 0
     #[arg(long, value_name = "EXPR", conflicts_with = "count", allow_hyphen_values = true)]
@@ -60,6 +60,19 @@ pub(super) struct Arguments {
     output: OutputOptions,
 }
 
+impl Arguments {
+    /// `--heaps 5 7 2` must not put 7 and 2 into the game, so the option takes every word after it, and
+    /// gives back those that are no heaps.
+    fn sort_heaps(&self) -> Result<(SweepOptions, String)> {
+        let mut sweep: SweepOptions = self.sweep.clone();
+        let most: usize = if sweep.game.has_game()? { self.heaps.len() } else { 1 };
+        let count: usize = self.heaps.iter().take(most).take_while(|word| !word.contains('=')).count();
+        sweep.game.words.extend_from_slice(&self.heaps[count..]);
+        let heaps: Vec<&str> = self.heaps[..count].iter().map(|word| word.trim_end_matches(',')).collect();
+        Ok((sweep, heaps.join(",")))
+    }
+}
+
 #[derive(Default)]
 struct Lines {
     text: String,
@@ -74,14 +87,15 @@ impl Part for Lines {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let mut request: Request = arguments.sweep.request()?;
+    let (sweep, heaps): (SweepOptions, String) = arguments.sort_heaps()?;
+    let mut request: Request = sweep.request()?;
     let is_position: bool = !arguments.heaps.is_empty();
     if is_position {
         if request.assigns(HEAP) {
             return Err(Error::input("both n=… and --heaps give the heaps")
                 .help("keep n for single heaps, or --heaps for one position"));
         }
-        request.assignments.push((HEAP.to_string(), arguments.heaps.join(",")));
+        request.assignments.push((HEAP.to_string(), heaps));
     }
     let as_table: bool = arguments.output.named()?.is_some_and(|format| format != FormatName::Text);
     let is_bare: bool = arguments.print.is_some() || arguments.count;

@@ -62,7 +62,13 @@ impl Writer {
             }
             _ => match first_heap.filter(|_| self.markup != Markup::Text) {
                 Some(heap) => text += &self.wrapped(heap),
-                None => text += &self.markup.upright(columns, &self.page),
+                None => {
+                    // `searched` is the last column, and says nothing when all is proved.
+                    let is_idle: bool = self.page.iter().all(|row| row.last().is_some_and(String::is_empty));
+                    let shown: usize = columns.len() - usize::from(is_idle && !self.page.is_empty());
+                    self.page.iter_mut().for_each(|row| row.truncate(shown));
+                    text += &self.markup.upright(&columns[..shown], &self.page);
+                }
             },
         }
         self.page.clear();

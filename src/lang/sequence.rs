@@ -74,10 +74,15 @@ impl Sequence {
                 if self == Sequence::Primes { Box::new(primes) } else { Box::new(with_powers(primes)) }
             }
             Sequence::Primes | Sequence::PrimePowers => {
-                return Box::new((low..=high).filter_map(move |value| match u64::try_from(value) {
-                    Ok(small) if self == Sequence::Primes => primal::is_prime(small).then_some(Ok(value)),
-                    Ok(small) => (small == 1 || primal::as_prime_power(small).is_some()).then_some(Ok(value)),
-                    Err(_) => Some(Err(TooLarge)),
+                return Box::new((low..=high).filter_map(move |value| {
+                    match u64::try_from(value) {
+                        Ok(small) if self == Sequence::Primes => primal::is_prime(small).then_some(Ok(value)),
+                        Ok(small) => {
+                            (small == 1 || primal::is_prime(small) || primal::as_prime_power(small).is_some())
+                                .then_some(Ok(value))
+                        }
+                        Err(_) => Some(Err(TooLarge)),
+                    }
                 }));
             }
         };

@@ -193,8 +193,9 @@ pub(super) fn within_memory(bytes: u128, limits: &Limits) -> Result<()> {
 fn too_large(bytes: u128, limits: &Limits) -> Error {
     let megabytes: u128 = bytes.div_ceil(1 << 20);
     Error::input(format!(
-        "this game needs about {megabytes} MB for its tables, past the memory limit of {:.1} MB",
-        limits.memory as f64 / f64::from(1 << 20)
+        "this game needs about {} KB for its tables, past the memory limit of {} KB",
+        bytes.div_ceil(1 << 10),
+        limits.memory >> 10
     ))
     .help(format!("raise it with --max-memory {megabytes}M, or ask for fewer heaps"))
 }
