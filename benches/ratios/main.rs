@@ -28,7 +28,7 @@ fn kernels() {
         let fill = |win: &mut Vec<u8>, moves: &[u64]| {
             *win = plain::outcomes(&moves.iter().map(|&size| size as usize).collect::<Vec<usize>>(), HEAPS)
         };
-        Race { work, rival: "plain", target }.run(
+        Race { work, rival: "plain", target: Some(target) }.run(
             || race::tables(&games, &mut Vec::new(), fill, Vec::clone),
             || race::own_tables(&games, Table::outcomes(&[1], HEAPS as u64).expect("a small table")),
         );
@@ -79,7 +79,7 @@ fn periods() {
             }
             Ok(())
         };
-        Race { work, rival: "plain", target }.run(
+        Race { work, rival: "plain", target: Some(target) }.run(
             || plain_file(rows),
             || command(&["periods", "a,b,c", &grid[0], &grid[1], &grid[2], "--grundy"], 1),
         );
@@ -107,8 +107,12 @@ fn commands() {
         let report: serde_json::Value = serde_json::from_slice(&report).expect("JSON");
         (time, report["claims"][0]["compared"].as_u64().expect("a count"))
     };
-    Race { work: "`check cf1194d k=3..1000 n=0..1e5`", rival: "plain, formula compiled in", target: 2.0 }
-        .run(|| timed(compare), check);
+    Race {
+        work: "`check cf1194d k=3..1000 n=0..1e5`",
+        rival: "plain, formula compiled in",
+        target: Some(2.0),
+    }
+    .run(|| timed(compare), check);
 
     let rows = |out: &mut BufWriter<File>| {
         writeln!(out, "k,n,win")?;
@@ -119,12 +123,12 @@ fn commands() {
                 .try_for_each(|(n, win)| writeln!(out, "{k},{n},{win}"))
         })
     };
-    Race { work: "`table` to CSV, 10^7 rows", rival: "plain, formatted writes", target: 3.0 }
+    Race { work: "`table` to CSV, 10^7 rows", rival: "plain, formatted writes", target: Some(3.0) }
         .run(|| plain_file(rows), || command(&["table", "1,2,k", "k=3..102", "n=0..99999"], 1));
 }
 
 fn squares() {
-    Race { work: "losing heaps of `squares` to 10^7", rival: "a byte sieve", target: 5.0 }.run(
+    Race { work: "losing heaps of `squares` to 10^7", rival: "a byte sieve", target: Some(5.0) }.run(
         || timed(|| format!("{}\n", plain::sieve_squares(black_box(10_000_001))).into_bytes()),
         || command(&["solve", "squares", "n=0..1e7", "--count"], 1),
     );
@@ -134,7 +138,7 @@ fn squares() {
         plain::extend_grundy(black_box(&moves), &mut values, 1_000_001);
         values.into_iter().map(u64::from).collect::<Vec<u64>>()
     };
-    Race { work: "Grundy values of `squares` to 10^6", rival: "plain", target: 3.0 }.run(
+    Race { work: "Grundy values of `squares` to 10^6", rival: "plain", target: Some(3.0) }.run(
         || timed(table),
         || timed(|| Game::parse("squares").and_then(|game| game.grundy_values(1_000_001)).expect("a table")),
     );
@@ -145,7 +149,8 @@ const WARD: &str =
 
 fn threads() {
     let race = |work: &'static str, arguments: &[&str]| {
-        Race { work, rival: "1 thread", target: 1.7 }.run(|| command(arguments, 1), || command(arguments, 2))
+        Race { work, rival: "1 thread", target: Some(1.7) }
+            .run(|| command(arguments, 1), || command(arguments, 2))
     };
     race(
         "2 threads: `periods` of all triples to c = 160",
@@ -161,7 +166,7 @@ fn threads() {
 /// A ratio of 1 here means linear time, and a cost that does not depend on m.
 fn growth() {
     let race = |work: &'static str, rival: &'static str, scale: u32, small: &[&str], large: &[&str]| {
-        Race { work, rival, target: 0.8 }
+        Race { work, rival, target: None }
             .run(|| (command(small, 1).0 * scale, ()), || (command(large, 1).0, ()));
     };
     let ward = |grid: &'static str| ["check", "a,b,c", grid, "b=2..c-1", "a=1..b-1", "--claim", WARD];

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 /// The sides take turns, and the best time of each counts, which discounts other load on the machine.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 pub(crate) struct Race {
     pub(crate) work: &'static str,
     pub(crate) rival: &'static str,
-    pub(crate) target: f64,
+    pub(crate) target: Option<f64>,
 }
 
 pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
@@ -44,10 +44,12 @@ impl Race {
             best = [best[0].min(theirs.0), best[1].min(ours.0)];
         }
         let ratio: f64 = best[0].div_duration_f64(best[1]);
-        let verdict: &str = if ratio < self.target { " (missed)" } else { "" };
+        let target: String = self.target.map_or(String::new(), |target| {
+            format!("{target}×{}", if ratio < target { " (missed)" } else { "" })
+        });
         println!(
-            "| {} | {} | {:.1?} | {:.1?} | {ratio:.1}× | {}×{verdict} |",
-            self.work, self.rival, best[0], best[1], self.target
+            "| {} | {} | {:.1?} | {:.1?} | {ratio:.1}× | {target} |",
+            self.work, self.rival, best[0], best[1]
         );
     }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use num_traits::ToPrimitive;
 
 use super::rows::{Heading, end_line, push_number, push_word};
+use crate::engine::Bits;
 use crate::error::{Error, Result};
 use crate::game::HEAP;
 use crate::period::{Evidence, Periodicity};
@@ -84,6 +85,23 @@ impl TableColumns {
     }
 }
 
+/// The commonest rows, which differ from the one before only in their last two digits nine times in ten.
+fn push_outcomes(prefix: &[u8], first: i128, losing: &Bits, lines: &mut Vec<u8>) {
+    let (mut row, mut index): (Vec<u8>, usize) = (prefix.to_vec(), 0);
+    while index < losing.len() {
+        row.truncate(prefix.len());
+        push_number(&mut row, first + index as i128);
+        row.extend_from_slice(b"1\n");
+        for digit in (row[row.len() - 4]..=b'9').take(losing.len() - index) {
+            lines.extend_from_slice(&row);
+            if let [.., last, _, win, _] = &mut lines[..] {
+                (*last, *win) = (digit, b'1' - u8::from(losing.get(index)));
+            }
+            index += 1;
+        }
+    }
+}
+
 impl Columns for TableColumns {
     fn needs(&self) -> Needs {
         Needs::WIN | Needs::GRUNDY.only_if(self.grundy) | Needs::MOVE.only_if(self.moves)
@@ -110,6 +128,11 @@ impl Columns for TableColumns {
         let mut prefix: Vec<u8> = Vec::new();
         point.parameters().iter().for_each(|&value| push_number(&mut prefix, value));
         point.blocks(|block| {
+            if let Some(first) = block.consecutive().filter(|_| !(self.wide || self.grundy || self.moves)) {
+                push_outcomes(&prefix, first, block.losing(), &mut outlet.part);
+                outlet.spill();
+                return Ok(ControlFlow::Continue(()));
+            }
             for index in 0..block.len() {
                 if self.wide {
                     self.push_values(block, index, &mut prefix);

@@ -92,6 +92,11 @@ impl<'a> Block<'a> {
         self.ramp.map(|(first, step)| first + step * self.place(index) as i128)
     }
 
+    /// The first heap, if the heaps follow one another and fit in 128 bits.
+    pub(crate) fn consecutive(&self) -> Option<i128> {
+        self.ramp.filter(|&(_, step)| step == 1 && self.cells.values.kept.is_none()).map(|ramp| ramp.0)
+    }
+
     /// A set bit is a losing heap. Like the next two, it is empty unless it was needed.
     #[inline]
     pub(crate) fn losing(&self) -> &Bits {

@@ -82,3 +82,10 @@ fn threads_change_nothing() {
         assert!((one.status, one.out, one.err) == (many.status, many.out, many.err), "{grid}");
     }
 }
+
+#[test]
+fn plain_rows_equal_those_with_more_columns() {
+    let grid: &str = "table 2,4,k k=7,100 n=0..1234,9999993..10000012,5,10^38-3..10^38+11";
+    let longer: Vec<String> = rows(&format!("{grid} --move"));
+    assert_eq!(rows(grid), longer.iter().map(|row| row.rsplit_once(',').unwrap().0).collect::<Vec<&str>>());
+}

@@ -24,11 +24,14 @@ fn main() {
         (time, lines.into_bytes())
     };
     let both: &str = "grundy_preperiod*10000 + grundy_period";
-    Race { work: "Grundy periods of all triples with c ≤ 64", rival: "`ogs` 0.0.6", target: 20.0 }
+    Race { work: "Grundy periods of all triples with c ≤ 64", rival: "`ogs` 0.0.6", target: Some(20.0) }
         .run(theirs, || command(&["solve", "a,b,c", "c=3..64", "b=2..c-1", "a=1..b-1", "--print", both], 1));
 
     let games: Vec<Vec<u64>> = (3..=1000).map(|k| vec![1, 2, k]).collect();
-    Race { work: "Grundy table of `1,2,k`, k = 3..1000, n ≤ 10^5", rival: "`cgt` 0.11", target: 50.0 }.run(
+    Race {
+        work: "Grundy table of `1,2,k`, k = 3..1000, n ≤ 10^5", rival: "`cgt` 0.11", target: Some(50.0)
+    }
+    .run(
         || {
             race::tables(
                 &games,
