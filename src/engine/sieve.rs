@@ -17,8 +17,8 @@ const BLOCK: usize = READ - 1;
 const BLOCK_BITS: usize = 64 * BLOCK;
 /// Words in a stretch of blocks, over which what is read for one move is still cached for the next.
 const STRETCH: usize = 16 * BLOCK;
-/// Bytes of the table that a stretch reads from at a time: they stay in the second-level cache.
-const CACHED: usize = 128 << 10;
+/// Bytes of the table that a stretch reads from at a time: they stay in the first-level cache.
+const CACHED: usize = 24 << 10;
 /// Zero bytes before position 0 of a row, which moves that end in the same stretch read.
 const PAD: usize = 8 * (STRETCH + 1);
 
@@ -184,17 +184,18 @@ fn walk(near: &[u64], start: usize, blocked: &mut [u64], taken: &mut [u64], foun
 fn gather<const WORDS: usize>(bytes: &[u8], start: usize, offsets: &Offsets, blocked: &mut [u64]) {
     for (bits, group) in offsets.iter().enumerate().filter(|(_, group)| !group.is_empty()) {
         let mut joined: [u64; READ] = [0; READ];
-        // Eight vectors at a time stay in registers while the offsets go by.
-        for (part, joined) in joined.chunks_exact_mut(8 * WORDS).enumerate() {
-            let mut sum: [[u64; WORDS]; 8] = [[0; WORDS]; 8];
+        // Up to sixteen vectors stay in registers while the offsets go by.
+        let width: usize = READ.min(16 * WORDS);
+        for (part, joined) in joined.chunks_exact_mut(width).enumerate() {
+            let mut sum: [u64; READ] = [0; READ];
             for &offset in *group {
-                let from: usize = PAD + start - 8 + 64 * WORDS * part - offset as usize;
-                let (source, _): (&[[u8; 8]], &[u8]) = bytes[from..][..64 * WORDS].as_chunks();
-                for (sum, word) in sum.as_flattened_mut().iter_mut().zip(source) {
+                let from: usize = PAD + start - 8 + 8 * width * part - offset as usize;
+                let (source, _): (&[[u8; 8]], &[u8]) = bytes[from..][..8 * width].as_chunks();
+                for (sum, word) in sum.iter_mut().zip(source) {
                     *sum |= u64::from_le_bytes(*word);
                 }
             }
-            joined.copy_from_slice(sum.as_flattened());
+            joined.copy_from_slice(&sum[..width]);
         }
         for (blocked, pair) in blocked.iter_mut().zip(joined.windows(2)) {
             *blocked |= Shift::new(bits).join(pair[0], pair[1]);

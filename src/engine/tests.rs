@@ -117,3 +117,21 @@ fn sliding_finds_large_values() {
     sliding.extend_fixed(&(1..=5000).collect(), 12_000);
     assert!(sliding.values.iter().enumerate().all(|(heap, &value)| value as usize == heap % 5001));
 }
+
+/// Long enough for several stretches and cachefuls, with each of the two sets as the one shifted.
+#[test]
+fn the_sieve_is_right_across_stretches() {
+    const HEAPS: usize = 280_000;
+    let few: Vec<usize> = vec![3, 10, 4040, 64_500, 64_520, 130_001, 262_147];
+    let singles: Vec<Progression> = few.iter().map(|&size| Progression::one(size as i128)).collect();
+    let dense: Vec<Progression> = [(1, 90, 1), (5000, 70_000, 211), (140_000, HEAPS as i128 - 1, 13)]
+        .into_iter()
+        .flat_map(|(first, last, step)| Progression::until(first, last, step))
+        .collect();
+    let expected: [Vec<u32>; 2] =
+        [definition(&few, Values::Grundy, HEAPS), listed(&Table::Losing(strides::losing(&dense, HEAPS)))];
+    for backend in Backend::available() {
+        assert!(listed(&sieve::table(&singles, Values::Grundy, HEAPS, backend).0) == expected[0]);
+        assert!(listed(&sieve::table(&dense, Values::Outcome, HEAPS, backend).0) == expected[1]);
+    }
+}
