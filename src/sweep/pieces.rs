@@ -1,10 +1,8 @@
-//! Sharing out the grid. Pieces are sized to take a few milliseconds, and a worker gives up half of its
-//! piece when another has nothing to do, so that a few slow games do not land on one thread.
+//! Sharing out the grid. Pieces are sized to take a few milliseconds, and a worker with nothing left to do
+//! takes half of another's piece, so that a few slow games do not land on one thread.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use super::cursor::Cursor;
@@ -13,97 +11,86 @@ use super::cursor::Cursor;
 const PIECE_TIME: Duration = Duration::from_millis(8);
 const MAX_POINTS: u64 = 1 << 16;
 
-/// Consecutive points; the cursor stands before the first.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Consecutive points. It has a cache line to itself, since its worker writes to it for every point.
+#[repr(align(128))]
 pub(super) struct Piece<'g> {
-    pub(super) points: Range<u64>,
+    pub(super) first: u64,
+    /// Before the first point.
     pub(super) cursor: Cursor<'g>,
-}
-
-struct State<'g> {
-    rest: Piece<'g>,
-    /// Halves given up, by their first point.
-    returned: BTreeMap<u64, Piece<'g>>,
-    size: u64,
-    busy: usize,
-    is_closed: bool,
-}
-
-pub(super) struct Pieces<'g> {
-    state: Mutex<State<'g>>,
-    changed: Condvar,
-    is_wanted: AtomicBool,
+    /// The points not yet begun.
+    left: Mutex<Range<u64>>,
 }
 
 impl<'g> Piece<'g> {
-    /// Cuts off the first `count` points. A piece in which the grid ends or fails keeps all the points,
-    /// so that its worker meets that in its place.
-    fn cut(&mut self, count: u64) -> Piece<'g> {
-        let (cursor, start): (Cursor, u64) = (self.cursor.clone(), self.points.start);
-        let count: u64 = count.min(self.points.end - start);
-        self.points.start = if matches!(self.cursor.pass(count), Ok(passed) if passed == count) {
-            start + count
-        } else {
-            self.points.end
-        };
-        Piece { points: start..self.points.start, cursor }
+    fn new(points: Range<u64>, cursor: Cursor<'g>) -> Arc<Piece<'g>> {
+        Arc::new(Piece { first: points.start, cursor, left: Mutex::new(points) })
+    }
+
+    /// Begins the next point, if there is one.
+    #[inline]
+    pub(super) fn claim(&self) -> bool {
+        lock(&self.left).next().is_some()
+    }
+
+    /// Cuts off the later half of the points not yet begun.
+    fn halve(&self) -> Option<Arc<Piece<'g>>> {
+        let mut left = lock(&self.left);
+        let middle: u64 = left.start.midpoint(left.end);
+        let points: Range<u64> = middle..std::mem::replace(&mut left.end, middle);
+        drop(left);
+        let mut cursor: Cursor = self.cursor.clone();
+        // These points were passed once already, so this cannot fail.
+        cursor
+            .pass(middle - self.first)
+            .ok()
+            .filter(|_| !points.is_empty())
+            .map(|_| Piece::new(points, cursor))
     }
 }
 
+struct State<'g> {
+    /// The points in no piece yet, and a cursor before them.
+    rest: Range<u64>,
+    cursor: Cursor<'g>,
+    size: u64,
+    /// The pieces being worked on that may be halved.
+    open: Vec<Weak<Piece<'g>>>,
+}
+
+pub(super) struct Pieces<'g>(Mutex<State<'g>>);
+
 impl<'g> Pieces<'g> {
-    pub(super) fn new(all: Piece<'g>) -> Pieces<'g> {
-        let state: State = State { rest: all, returned: BTreeMap::new(), size: 1, busy: 0, is_closed: false };
-        Pieces { state: Mutex::new(state), changed: Condvar::new(), is_wanted: AtomicBool::new(false) }
+    pub(super) fn new(points: Range<u64>, cursor: Cursor<'g>) -> Pieces<'g> {
+        Pieces(Mutex::new(State { rest: points, cursor, size: 1, open: Vec::new() }))
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<'g>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The earliest piece left. `finished` is the size and time of the worker's last one.
-    pub(super) fn take(&self, finished: Option<(u64, Duration)>) -> Option<Piece<'g>> {
-        let mut state = self.lock();
+    /// `finished` is the size and time of the worker's last piece.
+    pub(super) fn take(&self, finished: Option<(u64, Duration)>) -> Option<Arc<Piece<'g>>> {
+        let mut guard = lock(&self.0);
+        let State { rest, cursor, size, open } = &mut *guard;
         if let Some((points, time)) = finished {
             let fitting: f64 =
                 points as f64 * PIECE_TIME.div_duration_f64(time.max(Duration::from_micros(1)));
-            state.size = (fitting as u64).clamp(1, (2 * state.size).min(MAX_POINTS));
-            state.busy -= 1;
+            *size = (fitting as u64).clamp(1, (2 * *size).min(MAX_POINTS));
         }
-        loop {
-            let size: u64 = state.size;
-            let returned: Option<Piece> = state.returned.pop_first().map(|entry| entry.1);
-            let piece: Piece = returned.unwrap_or_else(|| state.rest.cut(size));
-            if state.is_closed || (piece.points.is_empty() && state.busy == 0) {
-                self.changed.notify_all();
-                return None;
+        open.retain(|piece| piece.strong_count() > 0);
+        let piece: Arc<Piece> = if rest.is_empty() {
+            open.iter().filter_map(Weak::upgrade).find_map(|piece| piece.halve())?
+        } else {
+            let (before, start, count): (Cursor, u64, u64) =
+                (cursor.clone(), rest.start, (*size).min(rest.end - rest.start));
+            if !matches!(cursor.pass(count), Ok(passed) if passed == count) {
+                // The grid ends or fails here, and one worker must meet that in its place.
+                return Some(Piece::new(std::mem::take(rest), before));
             }
-            if !piece.points.is_empty() {
-                state.busy += 1;
-                return Some(piece);
-            }
-            self.is_wanted.store(true, Ordering::Relaxed);
-            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-        }
-    }
-
-    /// Gives up the later half of `piece` if a worker is waiting.
-    #[inline]
-    pub(super) fn share(&self, piece: &mut Piece<'g>) {
-        if self.is_wanted.load(Ordering::Relaxed)
-            && piece.points.end - piece.points.start > 1
-            && piece.points.end != u64::MAX
-        {
-            self.is_wanted.store(false, Ordering::Relaxed);
-            let kept: Piece = piece.cut((piece.points.end - piece.points.start) / 2);
-            let given: Piece = std::mem::replace(piece, kept);
-            if !given.points.is_empty() {
-                self.lock().returned.insert(given.points.start, given);
-                self.changed.notify_all();
-            }
-        }
-    }
-
-    pub(super) fn close(&self) {
-        self.lock().is_closed = true;
-        self.changed.notify_all();
+            rest.start += count;
+            Piece::new(start..rest.start, before)
+        };
+        open.push(Arc::downgrade(&piece));
+        Some(piece)
     }
 }

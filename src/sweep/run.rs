@@ -8,7 +8,7 @@ use super::computed::Needs;
 use super::cursor::Cursor;
 use super::job::{Job, no_point};
 use super::ordered::{Chunk, Ordered, Place};
-use super::pieces::{Piece, Pieces};
+use super::pieces::Pieces;
 use super::point::{Arrival, Point};
 use crate::error::{Error, Result};
 use crate::limits::STACK_BYTES;
@@ -95,10 +95,7 @@ impl<'j> Sweep<'j> {
         visit: impl Fn(&mut Point, &mut Outlet<P>) -> Result<()> + Sync,
         mut consume: impl FnMut(P, Option<u64>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let pieces: Pieces = Pieces::new(Piece {
-            points: self.slice.clone(),
-            cursor: Cursor::at(&self.job.grid, self.slice.start)?,
-        });
+        let pieces: Pieces = Pieces::new(self.slice.clone(), Cursor::at(&self.job.grid, self.slice.start)?);
         let stopped: AtomicBool = AtomicBool::new(false);
         let (mut result, mut has_point): (Result<()>, bool) =
             (Ok(()), self.job.is_shard || self.slice != self.job.slice);
@@ -125,7 +122,6 @@ impl<'j> Sweep<'j> {
             let ordered: Ordered<Delivery<P>> = Ordered::new(self.slice.start, threads);
             let stop = || {
                 stopped.store(true, Ordering::Relaxed);
-                pieces.close();
                 ordered.close();
             };
             pool.in_place_scope(|scope| {
@@ -160,20 +156,20 @@ impl<'j> Sweep<'j> {
         let mut outlet: Outlet<P> =
             Outlet { part: P::default(), start: (0, 0), index: 0, has_point: false, send };
         let mut finished: Option<(u64, Duration)> = None;
-        while let Some(mut piece) = pieces.take(finished).filter(|_| !stopped.load(Ordering::Relaxed)) {
-            let (first, started): (u64, Instant) = (piece.points.start, Instant::now());
+        while let Some(piece) = pieces.take(finished).filter(|_| !stopped.load(Ordering::Relaxed)) {
+            let (first, started): (u64, Instant) = (piece.first, Instant::now());
+            let mut cursor: Cursor = piece.cursor.clone();
             let (mut handed_on, mut clock_points): (Instant, u64) = (started, CLOCK_POINTS);
             (outlet.start, outlet.index) = ((first, 0), first);
             let mut error: Option<Error> = None;
-            while !piece.points.is_empty() && !stopped.load(Ordering::Relaxed) {
+            while !stopped.load(Ordering::Relaxed) && piece.claim() {
                 let is_due: bool = outlet.index & (clock_points - 1) == 0 && handed_on.elapsed() > PART_TIME;
                 if outlet.start.0 < outlet.index && (is_due || outlet.part.bytes() >= PART_BYTES) {
                     outlet.hand_on((outlet.index, 0), None);
                     (handed_on, clock_points) = (Instant::now(), if is_due { 1 } else { clock_points });
                 }
-                pieces.share(&mut piece);
-                match step(&mut piece.cursor, &mut point, &mut outlet, visit) {
-                    Ok(true) => (piece.points.start, outlet.index) = (outlet.index + 1, outlet.index + 1),
+                match step(&mut cursor, &mut point, &mut outlet, visit) {
+                    Ok(true) => outlet.index += 1,
                     Ok(false) => break,
                     Err(failure) => {
                         error = Some(failure);
@@ -182,7 +178,11 @@ impl<'j> Sweep<'j> {
                 }
             }
             // A failed point is never complete, so its chunk does not end between two points.
-            outlet.hand_on((outlet.index, if error.is_some() { u64::MAX } else { 0 }), error);
+            let end: Place = (outlet.index, if error.is_some() { u64::MAX } else { 0 });
+            // If another worker took the whole piece, the chunk that starts here is that worker's.
+            if end != outlet.start {
+                outlet.hand_on(end, error);
+            }
             finished = Some((outlet.index - first, started.elapsed()));
         }
     }

@@ -89,3 +89,10 @@ fn plain_rows_equal_those_with_more_columns() {
     let longer: Vec<String> = rows(&format!("{grid} --move"));
     assert_eq!(rows(grid), longer.iter().map(|row| row.rsplit_once(',').unwrap().0).collect::<Vec<&str>>());
 }
+
+/// Tiny grids on many threads, where whole pieces change hands before they are begun.
+#[test]
+fn no_point_is_lost_between_threads() {
+    let expected: String = out("periods 1,k k=1..9 --threads 1");
+    (0..60).for_each(|_| assert_eq!(out("periods 1,k k=1..9 --threads 8"), expected));
+}
