@@ -1,6 +1,6 @@
-//! nimscope beside its peers: `cargo run --release --manifest-path benches/peers/Cargo.toml`.
+//! nimscope beside its peers: `cargo bench --manifest-path benches/peers/Cargo.toml`.
 
-#[path = "../../ratios/race.rs"]
+#[path = "../ratios/race.rs"]
 mod race;
 
 use std::fmt::Write;
