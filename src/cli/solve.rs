@@ -182,16 +182,12 @@ impl Session<'_> {
     }
 }
 
-fn place(point: &str, position: &str) -> String {
-    if point.is_empty() { position.to_string() } else { format!("{point}, {position}") }
-}
-
 fn describe(point: &mut Point, outlet: &mut Outlet<Lines>) -> Result<()> {
     point.blocks(|block| {
         for heap in (0..block.len()).map(|index| [block.heap(index)]) {
             let found: Answer = block.site.solution().answer(&heap, LISTED)?;
             outlet.part.text += &answer::words(
-                &place(&block.site.describe(), &format!("n={}", abridged(&heap[0]))),
+                &block.site.describe_with(&format!("{HEAP}={}", abridged(&heap[0]))),
                 &heap,
                 &found,
             );
@@ -244,13 +240,7 @@ fn count(point: &mut Point, outlet: &mut Outlet<Lines>) -> Result<()> {
 }
 
 fn position(point: &Point, print: Option<&Expression>, text: &mut String) -> Result<()> {
-    let members = |range: &HeapRange| {
-        (0..range.count.to_usize().unwrap_or(usize::MAX))
-            .take(MAX_HEAPS + 1)
-            .map(|index| range.heap(index))
-            .collect::<Vec<BigUint>>()
-    };
-    let heaps: Vec<BigUint> = point.heaps().iter().flat_map(members).take(MAX_HEAPS + 1).collect();
+    let heaps: Vec<BigUint> = point.heaps().iter().flat_map(HeapRange::iter).take(MAX_HEAPS + 1).collect();
     if heaps.is_empty() || heaps.len() > MAX_HEAPS {
         return Err(Error::input(format!("a position has from 1 heap to the limit of {MAX_HEAPS}"))
             .help("change --heaps"));
@@ -260,8 +250,7 @@ fn position(point: &Point, print: Option<&Expression>, text: &mut String) -> Res
         let shown: Vec<String> =
             heaps.iter().take(12).map(abridged).chain((heaps.len() > 12).then(|| "…".to_string())).collect();
         let found: Answer = point.solution().answer(&heaps, LISTED)?;
-        *text +=
-            &answer::words(&place(&point.describe(), &format!("heaps {}", shown.join(", "))), &heaps, &found);
+        *text += &answer::words(&point.describe_with(&format!("heaps {}", shown.join(", "))), &heaps, &found);
         return Ok(());
     };
     let found: Answer = point

@@ -2,12 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use num_traits::ToPrimitive;
-
 use super::rows::{Heading, end_line, push_number, push_word};
 use crate::engine::Bits;
 use crate::error::{Error, Result};
 use crate::game::HEAP;
+use crate::lang::HeapRange;
 use crate::period::{Evidence, Periodicity};
 use crate::sweep::{Block, Job, Needs, Outlet, Point};
 use crate::values::Values;
@@ -57,9 +56,7 @@ impl TableColumns {
             return Err(Error::input("--wide needs the same heaps in every row")
                 .help("give n a range that uses no parameter, and no --where on heaps"));
         };
-        let all = heaps.iter().flat_map(|range| {
-            (0..range.count.to_usize().unwrap_or(usize::MAX)).map(|index| range.heap(index).to_string())
-        });
+        let all = heaps.iter().flat_map(HeapRange::iter).map(|heap| heap.to_string());
         let names: Vec<String> = all.take(MAX_WIDE + 1).collect();
         if names.len() > MAX_WIDE {
             return Err(Error::input(format!("--wide would make more than the limit of {MAX_WIDE} columns"))

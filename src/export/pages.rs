@@ -16,6 +16,16 @@ pub(super) struct Writer {
     pages: u64,
 }
 
+/// "a = 1, b = 5".
+fn point(names: &[String], values: &[String]) -> String {
+    names
+        .iter()
+        .zip(values)
+        .map(|(name, value)| format!("{name} = {value}"))
+        .collect::<Vec<String>>()
+        .join(", ")
+}
+
 impl Writer {
     pub(super) fn new(markup: Markup, heading: Heading) -> Writer {
         Writer { markup, heading, page: Vec::new(), pages: 0 }
@@ -24,10 +34,7 @@ impl Writer {
     /// A `--wide` table, whose heaps start at the column `heap`, wrapped to the width of a write-up.
     fn wrapped(&self, heap: usize) -> String {
         let columns: &[String] = &self.heading.columns;
-        let row = |cells: &Vec<String>| {
-            let point = columns.iter().zip(&cells[..heap]).map(|(name, value)| format!("{name} = {value}"));
-            (point.collect::<Vec<String>>().join(", "), cells[heap..].to_vec())
-        };
+        let row = |cells: &Vec<String>| (point(columns, &cells[..heap]), cells[heap..].to_vec());
         let table = |points: &[Vec<String>]| {
             let heaps: (String, Vec<String>) = (HEAP.to_string(), columns[heap..].to_vec());
             self.markup.sideways(&[heaps].into_iter().chain(points.iter().map(row)).collect::<Vec<_>>())
@@ -44,13 +51,8 @@ impl Writer {
             columns.iter().position(|name| name.starts_with(|c: char| c.is_ascii_digit()));
         match (*sideways, self.page.first()) {
             (Some(heap), Some(first)) => {
-                let point: Vec<String> = columns
-                    .iter()
-                    .zip(&first[..heap])
-                    .map(|(name, value)| format!("{name} = {value}"))
-                    .collect();
-                if !point.is_empty() {
-                    text += &self.markup.paragraph(&point.join(", "));
+                if heap > 0 {
+                    text += &self.markup.paragraph(&point(columns, &first[..heap]));
                 }
                 let label = |name: &String| if name == "win" { "outcome".to_string() } else { name.clone() };
                 let row = |column: usize| {

@@ -30,6 +30,11 @@ impl HeapRange {
         (BigInt::from(self.first.clone()) + &self.step * index.into()).into_parts().1
     }
 
+    /// The heaps in order, as many as can be counted in a `usize`.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = BigUint> {
+        (0..self.count.to_usize().unwrap_or(usize::MAX)).map(|index| self.heap(index))
+    }
+
     pub(crate) fn largest(&self) -> BigUint {
         if self.step.is_negative() { self.first.clone() } else { self.heap(&self.count - 1u8) }
     }

@@ -33,7 +33,7 @@ pub(super) fn least_period<P: Position>(
         let mut j: usize = 2;
         while !left.less(excess, context) {
             budget.spend(4)?;
-            if is_prime(j)
+            if primal::is_prime(j as u64)
                 && let Some((shift, mut narrowed)) = cycle.period.divide(j, context)?
             {
                 let shorter: bool = fills(tape, cycle, shift, &mut narrowed, budget)?;
@@ -93,8 +93,4 @@ fn fills<P: Position>(
     let end: P = cycle.preperiod.plus(cycle.period)?;
     let overlap: P = cycle.period.minus(shift)?;
     Ok(Tape::agreement((tape, end), (tape, end.minus(shift)?), overlap, context, budget)? == overlap)
-}
-
-fn is_prime(number: usize) -> bool {
-    (2..=number.isqrt()).all(|factor| !number.is_multiple_of(factor))
 }

@@ -39,10 +39,7 @@ impl Counterexample {
 
     pub(super) fn at_heap(site: &Site, claim: &Expression, heap: &BigUint) -> Counterexample {
         let job = site.job;
-        let place: String = [site.describe(), format!("{HEAP}={}", abridged(heap))]
-            .join(", ")
-            .trim_start_matches(", ")
-            .to_string();
+        let place: String = site.describe_with(&format!("{HEAP}={}", abridged(heap)));
         let slots: Vec<i128> = slots_at(site, heap).unwrap_or_else(|_| site.env().slots.to_vec());
         let play: String = match (slots[job.slot(Computed::Win)], slots[job.slot(Computed::Move)]) {
             (0, _) => "the player to move loses".to_string(),

@@ -190,6 +190,15 @@ impl Site<'_> {
         self.job.describe_point(self.parameters())
     }
 
+    /// "a=1, b=5, n=7", for the `position` "n=7".
+    pub(crate) fn describe_with(&self, position: &str) -> String {
+        if self.parameters().is_empty() {
+            position.to_string()
+        } else {
+            format!("{}, {position}", self.describe())
+        }
+    }
+
     pub(crate) fn heaps(&self) -> &[HeapRange] {
         &self.heaps
     }
