@@ -18,28 +18,22 @@
 //! *Win* and *lose* always speak of the player to move, and heaps count from 0.
 
 mod api;
-mod checkpoint;
 mod cli;
-mod discover;
-mod engine;
 mod error;
-mod export;
-mod game;
+mod games;
+mod io;
 mod lang;
 mod limits;
-mod period;
-mod plot;
-mod records;
-mod segments;
-mod solution;
+mod prove;
+mod render;
+mod sequence;
 mod sweep;
 #[cfg(test)]
 mod testing;
-mod values;
 mod vector;
 
 pub use api::{Answer, Formula, Game, Period, Table};
 pub use cli::run_command;
 pub use error::{Error, ErrorKind};
-pub use game::Convention;
-pub use period::Evidence;
+pub use games::Convention;
+pub use games::subtraction::period::Evidence;

@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use crate::error::Result;
-use crate::solution::{Solution, Tally};
+use crate::games::subtraction::solution::{Solution, Tally};
 
 /// Who wins from one heap, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]

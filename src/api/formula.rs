@@ -3,13 +3,13 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::Game;
-use crate::discover::{self, Effort, Plan, Support};
 use crate::error::{Error, Result};
-use crate::export::formula::{Proof, report};
-use crate::export::markup::Markup;
-use crate::period::Evidence;
+use crate::games::subtraction::Values;
+use crate::games::subtraction::period::Evidence;
+use crate::prove::{self, Effort, Plan, Support};
+use crate::render::formula::{Proof, report};
+use crate::render::markup::Markup;
 use crate::sweep::Request;
-use crate::values::Values;
 
 /// What `nimscope discover` finds. It displays as that command's report.
 ///
@@ -27,7 +27,7 @@ use crate::values::Values;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Formula {
-    found: discover::Formula,
+    found: prove::Formula,
     report: String,
 }
 
@@ -45,12 +45,10 @@ impl Game {
 
     fn discover(&self, values: Values) -> Result<Formula> {
         let assignments = self.names.iter().cloned().zip(self.values.iter().map(i128::to_string)).collect();
-        let request: Request =
-            Request { assignments, convention: self.convention, ..Request::new(self.rule.text())? };
-        let plan: Plan = Plan::new(request, values)?;
-        let point: Vec<i128> =
-            plan.only_point()?.ok_or_else(|| Error::bug("single values made several points"))?;
-        let found: discover::Formula = discover::discover(&plan, &point, Effort::DEFAULT)?;
+        let request = Request { assignments, convention: self.convention, ..Request::new(self.rule.text())? };
+        let plan = Plan::new(request, values)?;
+        let point = plan.only_point()?.ok_or_else(|| Error::bug("single values made several points"))?;
+        let found = prove::discover(&plan, &point, Effort::DEFAULT)?;
         Ok(Formula { report: report(&found, Markup::Text, Proof::IfShort)?, found })
     }
 }

@@ -6,12 +6,12 @@ use num_bigint::BigUint;
 
 use super::{Answer, Period};
 use crate::error::{Error, Result};
-use crate::game::{self, Convention, HEAP};
+use crate::games::Convention;
+use crate::games::subtraction::solution::{Solution, Solver, Want, Wants};
+use crate::games::subtraction::{HEAP, Values};
 use crate::lang::{SetExpression, UNKNOWN};
 use crate::limits::Limits;
-use crate::solution::{Solution, Solver, Want, Wants};
 use crate::sweep::Request;
-use crate::values::Values;
 
 /// A rule in nimscope's language, with a convention and values for its parameters.
 ///
@@ -38,7 +38,7 @@ impl Game {
 
     /// Gives a parameter its value, in place of any earlier one. Names ignore case.
     pub fn with(mut self, name: &str, value: i128) -> std::result::Result<Game, Error> {
-        let name: String = name.to_lowercase();
+        let name = name.to_lowercase();
         if name == HEAP || !self.rule.names().contains(&name) {
             return Err(Error::input(format!("the rule has no parameter `{name}`"))
                 .help("use a name from the rule, other than the heap n"));
@@ -60,8 +60,9 @@ impl Game {
     }
 
     fn solution(&self, wants: Wants) -> Result<Solution> {
-        let game: game::Game = game::Game::new(self.rule.clone(), &self.names, self.convention)?;
-        let mut solver: Solver = Solver::new(Limits::DEFAULT);
+        let game =
+            crate::games::subtraction::Subtraction::new(self.rule.clone(), &self.names, self.convention)?;
+        let mut solver = Solver::new(Limits::DEFAULT);
         solver.solve(&game, &[&self.values[..], &[UNKNOWN]].concat(), wants)?;
         Ok(solver.into_solution())
     }
@@ -78,7 +79,7 @@ impl Game {
 
     /// For each heap below `heaps`, whether the player to move wins.
     pub fn outcomes(&self, heaps: usize) -> std::result::Result<Vec<bool>, Error> {
-        let mut losing: crate::engine::Bits = Default::default();
+        let mut losing: crate::sequence::Bits = Default::default();
         self.solution([Game::table(heaps, size_of::<bool>())?, Want::default()])?.losing(
             &BigUint::ZERO,
             heaps,
@@ -104,7 +105,7 @@ impl Game {
 
     /// Who wins from `heap`, and how.
     pub fn solve(&self, heap: u128) -> std::result::Result<Answer, Error> {
-        let want: Want = Want { heaps: heap.saturating_add(1), cells: 1, ..Want::default() };
+        let want = Want { heaps: heap.saturating_add(1), cells: 1, ..Want::default() };
         Answer::new(&self.solution([want, Want::default()])?, heap)
     }
 }

@@ -1,11 +1,10 @@
 //! The word kernel by itself.
 
-use crate::engine::Planes;
 use crate::error::{Error, Result};
-use crate::game::Finite;
+use crate::games::subtraction::engine::Planes;
+use crate::games::subtraction::{Finite, Values};
 use crate::lang::Progression;
 use crate::limits::Limits;
-use crate::values::Values;
 use crate::vector::Backend;
 
 /// The table of a finite set of moves under normal play, packed in bits. Every heap is computed from the
@@ -51,7 +50,7 @@ impl Table {
     }
 
     fn new(moves: &[u64], heaps: u64, values: Values) -> Result<Table> {
-        let mut table: Table =
+        let mut table =
             Table { planes: Planes::new(Backend::best()), moves: Finite::default(), values, heaps };
         table.refill(moves).map(|()| table)
     }

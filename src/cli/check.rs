@@ -6,11 +6,11 @@ use serde_json::json;
 use super::Status;
 use super::checkpoint::{self, CheckpointOption, Destination};
 use super::options::{FormatName, OutputOptions, ShardOption, SweepOptions};
-use crate::checkpoint::Checkpoint;
 use crate::error::{Error, ErrorKind, Result};
-use crate::export::verdict::{Judged, Standing, judge};
-use crate::game::Convention;
-use crate::sweep::{Claims, HeapUse, Job, Request, Verdicts};
+use crate::games::Convention;
+use crate::io::checkpoint::Checkpoint;
+use crate::render::verdict::{Judged, Standing, judge};
+use crate::sweep::{Claims, HeapUse, Job, Request};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub(super) fn claim_texts<'a>(given: &'a [String], request: &Request) -> Vec<&'a
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let as_json: bool = match arguments.output.named()? {
+    let as_json = match arguments.output.named()? {
         None | Some(FormatName::Text) => false,
         Some(FormatName::Json) => true,
         Some(_) => {
@@ -55,20 +55,20 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
                 .help("use --format text or json; `explore --claim` writes a Markdown report"));
         }
     };
-    let request: Request = Request { shard: arguments.shard.shard, ..arguments.sweep.request()? };
-    let texts: Vec<&str> = claim_texts(&arguments.claim, &request);
+    let request = Request { shard: arguments.shard.shard, ..arguments.sweep.request()? };
+    let texts = claim_texts(&arguments.claim, &request);
     if texts.is_empty() {
         return Err(
             Error::input("there is no claim to check").help("give one, as in --claim 'lose iff n%3==0'")
         );
     }
-    let identity: serde_json::Value =
+    let identity =
         checkpoint::identity("check", &arguments.sweep.game.words, &request, json!({ "claim": texts }));
-    let job: Job = request.job(&texts, HeapUse::IfRead)?;
-    let claims: Claims = Claims::new(&job, &texts)?;
-    let destination: Destination = Destination::new(arguments.output.output.as_deref())?;
-    let saved: Option<Checkpoint> = arguments.checkpoint.open(identity, &destination)?;
-    let judged: Vec<Judged> = test_from(saved, &job, &claims, arguments.sweep.run.quiet)?;
+    let job = request.job(&texts, HeapUse::IfRead)?;
+    let claims = Claims::new(&job, &texts)?;
+    let destination = Destination::new(arguments.output.output.as_deref())?;
+    let saved = arguments.checkpoint.open(identity, &destination)?;
+    let judged = test_from(saved, &job, &claims, arguments.sweep.run.quiet)?;
     // The status is the verdict, even if nobody reads the report to its end.
     match destination.open()?.finish_with(report(&job, &judged, as_json).as_bytes()) {
         Err(error) if error.kind() != ErrorKind::ClosedPipe => Err(error),
@@ -81,8 +81,8 @@ pub(super) fn test(job: &Job, claims: &Claims, quiet: bool) -> Result<Vec<Judged
 }
 
 fn test_from(saved: Option<Checkpoint>, job: &Job, claims: &Claims, quiet: bool) -> Result<Vec<Judged>> {
-    let verdicts: Verdicts = checkpoint::verdicts(job, claims, saved, quiet)?;
-    let judged: Vec<Judged> = judge(claims, verdicts)?;
+    let verdicts = checkpoint::verdicts(job, claims, saved, quiet)?;
+    let judged = judge(claims, verdicts)?;
     if !job.is_shard && judged.iter().any(Judged::is_untested) {
         return Err(Error::input("there is no cell to compare")
             .help("check for an empty range of n, and for a --where that is never true"));
@@ -105,8 +105,7 @@ fn report(job: &Job, judged: &[Judged], as_json: bool) -> String {
     }
     let ranges: Vec<String> =
         job.ranges().into_iter().map(|(name, values)| format!("{name} in {values}")).collect();
-    let over: String =
-        if ranges.is_empty() { String::new() } else { format!("Over: {}\n", ranges.join("; ")) };
+    let over = if ranges.is_empty() { String::new() } else { format!("Over: {}\n", ranges.join("; ")) };
     let claims: String = judged.iter().map(|claim| format!("\n{}", claim.text())).collect();
     format!("{}\n{over}{claims}", job.describe())
 }

@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::output::{Output, regular_target};
 use super::progress::Progress;
-use crate::checkpoint::{self, Checkpoint, Digest, Rows, verdicts};
 use crate::error::{Error, Result};
-use crate::export::columns::Columns;
-use crate::export::counted;
-use crate::export::rows::{Format, Heading, RowWriter};
+use crate::io::checkpoint::{self, Checkpoint, Digest, RowLog, verdicts};
+use crate::io::{Output, regular_target};
 use crate::limits::Limits;
+use crate::render::columns::Columns;
+use crate::render::counted;
+use crate::render::rows::{Format, RowWriter};
 use crate::sweep::{Claims, Job, Outlet, Part, Point, Request, Shard, Sweep, Verdicts, no_point};
 
 const FINISHED: &str = "note: the checkpoint says that this job is done; delete it to compute afresh";
@@ -53,7 +53,7 @@ impl CheckpointOption {
 
 /// One name for a file that may not exist yet.
 fn resolved(path: &Path) -> Option<PathBuf> {
-    let target: PathBuf = std::path::absolute(regular_target(path).ok()??).ok()?;
+    let target = std::path::absolute(regular_target(path).ok()??).ok()?;
     Some(fs::canonicalize(target.parent()?).ok()?.join(target.file_name()?))
 }
 
@@ -66,7 +66,7 @@ pub(super) enum Destination {
 
 impl Destination {
     pub(super) fn new(path: Option<&Path>) -> Result<Destination> {
-        let output: Output = Output::open(path)?;
+        let output = Output::open(path)?;
         Ok(match path {
             Some(path) if output.is_file() => Destination::File(path.to_path_buf()),
             _ => Destination::Stream(output),
@@ -92,7 +92,7 @@ pub(super) fn fraction(shard: Option<Shard>) -> Option<String> {
 /// All that decides a result, with a command's `own` options. It is kept as typed, which no later version
 /// can print differently; what was not given is left out.
 pub(super) fn identity(command: &str, words: &[String], request: &Request, own: Value) -> Value {
-    let mut job: Value = json!({
+    let mut job = json!({
         "command": command,
         "words": words,
         "misere": request.convention.misere,
@@ -138,13 +138,13 @@ fn resume<P: Part>(
     visit: impl Fn(&mut Point, &mut Outlet<P>) -> Result<()> + Sync,
     mut consume: impl FnMut(P, Option<u64>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let job: &Job = sweep.job;
+    let job = sweep.job;
     tell_resumed(done, total(job), "point", quiet);
     if done == total(job) {
         return Ok(());
     }
-    let first: u64 = job.slice.start + done;
-    let progress: Progress = Progress::new(job.slice.clone(), first, "points", quiet);
+    let first = job.slice.start + done;
+    let progress = Progress::new(job.slice.clone(), first, "points", quiet);
     Sweep { slice: first..job.slice.end, ..sweep }.run(visit, |part, next| {
         progress.reach(next);
         consume(part, next.map(|next| next - job.slice.start))
@@ -159,10 +159,10 @@ pub(super) fn verdicts(
     quiet: bool,
 ) -> Result<Verdicts> {
     let read = |state: &Value| {
-        let done: u64 = saved_done(state, job)?;
+        let done = saved_done(state, job)?;
         Some((done, verdicts::from_json(&state["verdicts"], claims.iter().count(), done)?))
     };
-    let (done, mut found): (u64, Verdicts) =
+    let (done, mut found) =
         checkpoint.as_ref().map_or(Ok(None), |checkpoint| checkpoint.state(read))?.unwrap_or_default();
     let state = |done: u64, found: &Verdicts| json!({ "done": done, "verdicts": verdicts::to_json(found) });
     resume(
@@ -171,7 +171,7 @@ pub(super) fn verdicts(
         quiet,
         |point, outlet| claims.visit(point, &mut outlet.part),
         |part: Verdicts, done| {
-            let flow: ControlFlow<()> = found.absorb(part);
+            let flow = found.absorb(part);
             if let (Some(done), Some(checkpoint)) = (done, &mut checkpoint)
                 && checkpoint.due()
             {
@@ -195,9 +195,9 @@ pub(super) fn write_rows(
     mut checkpoint: Checkpoint,
     quiet: bool,
 ) -> Result<()> {
-    let heading: Heading = columns.heading(job)?;
+    let heading = columns.heading(job)?;
     let read = |state: &Value| Some((saved_done(state, job)?, Digest::from_json(&state["rows"])?));
-    let (mut done, mut saved): (u64, Digest) = checkpoint.state(read)?.unwrap_or_default();
+    let (mut done, mut saved) = checkpoint.state(read)?.unwrap_or_default();
     // The rows of a finished job have become its output, which may since have been changed.
     if done == total(job) && !checkpoint.rows_path().exists() {
         if format == Format::Csv && destination.file().is_some_and(|path| saved.describes(path)) {
@@ -207,14 +207,14 @@ pub(super) fn write_rows(
         checkpoint.save(Value::Null)?;
         (done, saved) = Default::default();
     }
-    let mut rows: Rows = Rows::open(&checkpoint, saved)?;
+    let mut rows = RowLog::open(&checkpoint, saved)?;
     let mut header: Vec<u8> = Vec::new();
     Format::Csv.writer(heading.clone()).finish(&mut header).map_err(Error::bug)?;
     if rows.len() == 0 {
         rows.append(&header)?;
     }
     let state =
-        |done: u64, rows: &Rows| rows.settle().map(|rows| json!({ "done": done, "rows": rows.to_json() }));
+        |done: u64, rows: &RowLog| rows.settle().map(|rows| json!({ "done": done, "rows": rows.to_json() }));
     resume(
         Sweep::new(job, columns.needs()),
         done,
@@ -234,7 +234,7 @@ pub(super) fn write_rows(
     }
     checkpoint.save(state(total(job), &rows)?)?;
 
-    let mut output: Output = destination.open()?;
+    let mut output = destination.open()?;
     if format == Format::Csv && output.adopt(&rows.path) {
         return Ok(());
     }
@@ -246,7 +246,7 @@ pub(super) fn write_rows(
 }
 
 fn has_point(job: &Job) -> Result<bool> {
-    let mut found: bool = false;
+    let mut found = false;
     job.walk(|_, _| {
         found = true;
         Ok(())

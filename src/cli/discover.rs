@@ -6,19 +6,19 @@ use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 
 use super::options::{FormatName, GameOptions, LimitOptions, OutputOptions, ThreadOptions, count};
-use super::output::{Output, regular_target};
 use super::progress::Progress;
 use super::{Status, tell};
-use crate::discover::{Effort, Formula, Plan, Support, discover};
 use crate::error::{Error, Result};
-use crate::export::counted;
-use crate::export::formula::{self, Proof, survey};
-use crate::export::markup::Markup;
-use crate::export::rows::RowWriter;
+use crate::games::subtraction::Values;
+use crate::io::{Output, regular_target};
 use crate::lang::Expression;
 use crate::limits::STACK_BYTES;
+use crate::prove::{Effort, Formula, Plan, Support, discover};
+use crate::render::counted;
+use crate::render::formula::{self, Proof, survey};
+use crate::render::markup::Markup;
+use crate::render::rows::RowWriter;
 use crate::sweep::Request;
-use crate::values::Values;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,11 +96,10 @@ enum Product {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let request: Request = arguments.game.request(arguments.limits.limits())?;
-    let request: Request =
-        Request { filter: arguments.filter.clone(), threads: arguments.run.threads, ..request };
-    let plan: Plan = Plan::new(request, if arguments.grundy { Values::Grundy } else { Values::Outcome })?;
-    let effort: Effort = Effort::DEFAULT.times(arguments.effort);
+    let request = arguments.game.request(arguments.limits.limits())?;
+    let request = Request { filter: arguments.filter.clone(), threads: arguments.run.threads, ..request };
+    let plan = Plan::new(request, if arguments.grundy { Values::Grundy } else { Values::Outcome })?;
+    let effort = Effort::DEFAULT.times(arguments.effort);
     match plan.only_point()? {
         Some(point) => one(arguments, &plan, &point, effort),
         None => many(arguments, &plan, effort),
@@ -110,7 +109,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
 fn product(arguments: &Arguments) -> Result<Product> {
     let extension =
         arguments.output.output.as_deref().and_then(Path::extension).map(|text| text.to_string_lossy());
-    let implied: Option<Emit> = extension.and_then(|extension| Emit::from_str(&extension, true).ok());
+    let implied = extension.and_then(|extension| Emit::from_str(&extension, true).ok());
     Ok(match (arguments.emit, arguments.output.named()?) {
         (Some(emit), _) => Product::Code(emit),
         (None, None) => implied.map_or(Product::Report(Markup::Text), Product::Code),
@@ -128,26 +127,25 @@ fn product(arguments: &Arguments) -> Result<Product> {
 /// Whether both paths lead to one file, so that one result would replace the other.
 fn same_file(a: &Path, b: &Path) -> bool {
     let place = |path: &Path| -> Option<PathBuf> {
-        let target: PathBuf = std::path::absolute(regular_target(path).ok()??).ok()?;
+        let target = std::path::absolute(regular_target(path).ok()??).ok()?;
         Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
     };
     place(a).is_some() && place(a) == place(b)
 }
 
 fn one(arguments: &Arguments, plan: &Plan, point: &[i128], effort: Effort) -> Result<Status> {
-    let product: Product = product(arguments)?;
-    let (path, smt_path): (Option<&Path>, Option<&Path>) =
-        (arguments.output.output.as_deref(), arguments.smt.as_deref());
+    let product = product(arguments)?;
+    let (path, smt_path) = (arguments.output.output.as_deref(), arguments.smt.as_deref());
     if path.zip(smt_path).is_some_and(|(a, b)| same_file(a, b)) {
         return Err(Error::input("--smt and -o name the same file").help("give each its own"));
     }
-    let output: Output = Output::open(path)?;
-    let smt: Option<Output> = smt_path.map(|path| Output::open(Some(path))).transpose()?;
-    let progress: Progress = Progress::of(&plan.job, arguments.run.quiet);
-    let found: Formula = discover(plan, point, effort)?;
-    let text: String = match product {
+    let output = Output::open(path)?;
+    let smt = smt_path.map(|path| Output::open(Some(path))).transpose()?;
+    let progress = Progress::of(&plan.job, arguments.run.quiet);
+    let found = discover(plan, point, effort)?;
+    let text = match product {
         Product::Report(markup) => {
-            let always: bool = arguments.proof || markup != Markup::Text;
+            let always = arguments.proof || markup != Markup::Text;
             formula::report(&found, markup, if always { Proof::Always } else { Proof::IfShort })?
         }
         Product::Json => format!("{:#}\n", formula::json(&found)),
@@ -168,7 +166,7 @@ fn one(arguments: &Arguments, plan: &Plan, point: &[i128], effort: Effort) -> Re
 }
 
 fn incomplete(found: &Formula) -> Error {
-    let name: &str = found.parameter();
+    let name = found.parameter();
     Error::undecided(format!("no formula was proved or fitted for every {name}")).help(format!(
         "--effort 10 tries harder, and `nimscope periods` with {name}=1..100 lists the periods"
     ))
@@ -185,9 +183,9 @@ fn code(found: &Formula, emit: Emit, quiet: bool) -> Result<String> {
         Emit::C => formula::c(found),
         Emit::Python => Ok(formula::python(found)),
         Emit::Claim => {
-            let claim: String = formula::claim(found);
+            let claim = formula::claim(found);
             if claim.len() >= LONGEST_ARGUMENT || Expression::names_in(&claim).is_err() {
-                let length: String = counted(claim.len(), "character");
+                let length = counted(claim.len(), "character");
                 return Err(Error::input(format!(
                     "this claim would have {length}, too many for `check` to be given"
                 ))
@@ -207,12 +205,12 @@ fn many(arguments: &Arguments, plan: &Plan, effort: Effort) -> Result<Status> {
         .help("give each fixed parameter a single value"));
     }
     let mut writer: Box<dyn RowWriter> = arguments.output.format()?.writer(survey::heading(plan)?);
-    let mut output: Output = Output::open(arguments.output.output.as_deref())?;
+    let mut output = Output::open(arguments.output.output.as_deref())?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.job.threads).stack_size(STACK_BYTES).build();
-    let pool: rayon::ThreadPool = pool.map_err(|error| {
+    let pool = pool.map_err(|error| {
         Error::input(format!("cannot start the threads: {error}")).help("ask for fewer with --threads")
     })?;
-    let progress: Progress = Progress::new(plan.job.slice.clone(), 0, "families", arguments.run.quiet);
+    let progress = Progress::new(plan.job.slice.clone(), 0, "families", arguments.run.quiet);
     let mut tally: [u64; 3] = [0; 3];
     let mut solve = |points: Vec<Vec<i128>>| -> Result<()> {
         let row = |point: &Vec<i128>| {

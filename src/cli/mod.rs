@@ -3,11 +3,9 @@
 mod check;
 mod checkpoint;
 mod discover;
-mod draft;
 mod explore;
 mod heatmap;
 mod options;
-mod output;
 mod periods;
 mod progress;
 mod records;
@@ -22,8 +20,8 @@ use std::io::Write;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::io::Output;
 use crate::limits::STACK_BYTES;
-use output::Output;
 
 /// Help opens with examples.
 const HELP: &str = "{about-with-newline}\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
@@ -96,7 +94,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> 
     };
     // The main thread's stack differs from system to system, so the work gets one of known size.
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
-    let result: Result<Status> = match worker.map(std::thread::JoinHandle::join) {
+    let result = match worker.map(std::thread::JoinHandle::join) {
         Ok(Ok(result)) => result,
         Ok(Err(_)) => Err(Error::bug("it stopped with the message above")),
         Err(error) => Err(Error::io("start a thread", &error)),

@@ -8,12 +8,13 @@ use num_traits::ToPrimitive;
 
 use super::words::Words;
 use crate::error::{Error, Result};
-use crate::export::markup::Markup;
-use crate::export::rows::Format;
-use crate::game::Convention;
+use crate::games::Convention;
+use crate::io::Input;
 use crate::lang::{Env, Expression, is_name};
 use crate::limits::Limits;
-use crate::sweep::{Input, Request, Shard};
+use crate::render::markup::Markup;
+use crate::render::rows::Format;
+use crate::sweep::{Request, Shard};
 
 /// More than any machine has; each costs a stack.
 const MAX_THREADS: u64 = 4096;
@@ -121,7 +122,7 @@ pub(super) struct OutputOptions {
 
 /// A positive whole number, written as the language allows: `1e9`, `10^9`.
 pub(super) fn count(text: &str) -> std::result::Result<u64, String> {
-    let value: Option<i128> = Expression::new(text, &[])
+    let value = Expression::new(text, &[])
         .ok()
         .and_then(|parsed| parsed.number.eval(Env { slots: &[], steps: 1000 }).ok());
     value
@@ -144,9 +145,9 @@ fn threads(text: &str) -> std::result::Result<usize, String> {
 }
 
 fn size(text: &str) -> std::result::Result<u64, String> {
-    let upper: String = text.trim().to_uppercase();
-    let unit: &str = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
-    let power: Option<usize> = "KMGT".chars().position(|letter| unit.ends_with(letter));
+    let upper = text.trim().to_uppercase();
+    let unit = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
+    let power = "KMGT".chars().position(|letter| unit.ends_with(letter));
     let number: Option<f64> = unit[..unit.len() - usize::from(power.is_some())].trim().parse().ok();
     let bytes: Option<f64> =
         number.map(|number| number * 1024f64.powi(power.map_or(0, |power| power as i32 + 1)));
@@ -157,7 +158,7 @@ fn size(text: &str) -> std::result::Result<u64, String> {
 }
 
 pub(super) fn shard(text: &str) -> std::result::Result<Shard, String> {
-    let parts: Option<(u64, u64)> = text
+    let parts = text
         .split_once('/')
         .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
     parts
@@ -186,7 +187,7 @@ impl GameOptions {
 
     pub(super) fn request(&self, limits: Limits) -> Result<Request> {
         let Words { game, assignments } = Words::sort(&self.words)?;
-        let game: String = game.ok_or_else(|| {
+        let game = game.ok_or_else(|| {
             Error::input("no game is given").help("list its moves, as in 1,3,4 or 1,2,k k=3..60")
         })?;
         Ok(Request { assignments, convention: self.convention(), limits, ..Request::new(&game)? })
@@ -195,7 +196,7 @@ impl GameOptions {
 
 impl LimitOptions {
     pub(super) fn limits(&self) -> Limits {
-        let default: Limits = Limits::DEFAULT;
+        let default = Limits::DEFAULT;
         Limits {
             heaps: self.max_heaps,
             memory: self.max_memory.unwrap_or(default.memory),
@@ -207,20 +208,20 @@ impl LimitOptions {
 
 impl SweepOptions {
     pub(super) fn request(&self) -> Result<Request> {
-        let request: Request = self.game.request(self.limits.limits())?;
+        let request = self.game.request(self.limits.limits())?;
         if request.rule.has_steps_to_a_power() && !self.run.quiet {
-            let reading: String = request.rule.set.braced();
+            let reading = request.rule.set.braced();
             super::tell(&format!(
                 "note: the moves are read as {reading}; for powers, write three terms, as in 1,k,k^2,..."
             ));
         }
-        let mut input: Option<Input> =
+        let mut input =
             self.grid.input.as_deref().map(|path| read_input(path, request.limits)).transpose()?;
         if let Some(input) = &mut input {
             input.fields.clone_from(&self.grid.fields);
             input.default_fields = request.built_in.map(|game| game.judge_fields.map(String::from).to_vec());
         }
-        let filter: Option<String> = match &self.grid.filter[..] {
+        let filter = match &self.grid.filter[..] {
             [] => None,
             [only] => Some(only.clone()),
             several => {
@@ -233,12 +234,12 @@ impl SweepOptions {
 }
 
 fn read_input(path: &Path, limits: Limits) -> Result<Input> {
-    let is_stdin: bool = path == Path::new("-");
-    let name: String = if is_stdin { "standard input".to_string() } else { path.display().to_string() };
+    let is_stdin = path == Path::new("-");
+    let name = if is_stdin { "standard input".to_string() } else { path.display().to_string() };
     if is_stdin && std::io::stdin().is_terminal() {
         super::tell("Reading rows from the keyboard; end them with Ctrl-D (Ctrl-Z on Windows).");
     }
-    let most: u64 = limits.memory.max(Limits::DEFAULT.memory) / INPUT_GROWTH;
+    let most = limits.memory.max(Limits::DEFAULT.memory) / INPUT_GROWTH;
     let mut bytes: Vec<u8> = Vec::new();
     let source: std::io::Result<Box<dyn Read>> = if is_stdin {
         Ok(Box::new(std::io::stdin()))
@@ -258,7 +259,7 @@ fn read_input(path: &Path, limits: Limits) -> Result<Input> {
 impl OutputOptions {
     /// The format that `--format` or the file's extension names.
     pub(super) fn named(&self) -> Result<Option<FormatName>> {
-        let extension: Option<String> = self
+        let extension = self
             .output
             .as_deref()
             .and_then(Path::extension)
@@ -280,7 +281,7 @@ impl OutputOptions {
 
     /// For a table: unless one is named, text on a terminal and CSV anywhere else.
     pub(super) fn format(&self) -> Result<Format> {
-        let on_terminal: bool = self.output.is_none() && std::io::stdout().is_terminal();
+        let on_terminal = self.output.is_none() && std::io::stdout().is_terminal();
         Ok(match self.named()?.unwrap_or(if on_terminal { FormatName::Text } else { FormatName::Csv }) {
             FormatName::Csv => Format::Csv,
             FormatName::Json => Format::Json,

@@ -1,15 +1,14 @@
 //! `nimscope periods`.
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::checkpoint::{self, CheckpointOption, Destination};
 use super::options::{OutputOptions, ShardOption, SweepOptions};
 use super::{Status, rows};
 use crate::error::Result;
-use crate::export::columns::PeriodColumns;
-use crate::export::rows::Format;
-use crate::sweep::{HeapUse, Job, Request};
+use crate::render::columns::PeriodColumns;
+use crate::sweep::{HeapUse, Request};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,14 +46,14 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let format: Format = arguments.output.format()?;
-    let request: Request = Request { shard: arguments.shard.shard, ..arguments.sweep.request()? };
-    let own: Value = json!({ "grundy": arguments.grundy, "pattern": arguments.pattern });
-    let identity: Value = checkpoint::identity("periods", &arguments.sweep.game.words, &request, own);
-    let job: Job = request.job(&[], HeapUse::Never)?;
-    let columns: PeriodColumns = PeriodColumns { grundy: arguments.grundy, pattern: arguments.pattern };
-    let destination: Destination = Destination::new(arguments.output.output.as_deref())?;
-    let quiet: bool = arguments.sweep.run.quiet;
+    let format = arguments.output.format()?;
+    let request = Request { shard: arguments.shard.shard, ..arguments.sweep.request()? };
+    let own = json!({ "grundy": arguments.grundy, "pattern": arguments.pattern });
+    let identity = checkpoint::identity("periods", &arguments.sweep.game.words, &request, own);
+    let job = request.job(&[], HeapUse::Never)?;
+    let columns = PeriodColumns { grundy: arguments.grundy, pattern: arguments.pattern };
+    let destination = Destination::new(arguments.output.output.as_deref())?;
+    let quiet = arguments.sweep.run.quiet;
     match arguments.checkpoint.open(identity, &destination)? {
         Some(saved) => checkpoint::write_rows(&job, &columns, format, destination, saved, quiet)?,
         None => rows::write(&job, &columns, format, destination.open()?, quiet)?,

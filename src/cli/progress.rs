@@ -25,15 +25,13 @@ pub(super) struct Progress {
 
 /// "1,200 of 5,000 points (24%), 300/s, 13 seconds left". `earlier` were done before this run.
 fn status(bar: &ProgressBar, earlier: u64, unit: &str) -> String {
-    let (done, elapsed): (u64, Duration) = (bar.position(), bar.elapsed());
-    let rate: f64 = done.saturating_sub(earlier) as f64 / elapsed.as_secs_f64();
-    let speed: String =
-        if rate < 10.0 { format!("{rate:.2}/s") } else { format!("{}/s", HumanCount(rate as u64)) };
+    let (done, elapsed) = (bar.position(), bar.elapsed());
+    let rate = done.saturating_sub(earlier) as f64 / elapsed.as_secs_f64();
+    let speed = if rate < 10.0 { format!("{rate:.2}/s") } else { format!("{}/s", HumanCount(rate as u64)) };
     match bar.length() {
         _ if rate == 0.0 => format!("working for {}", HumanDuration(elapsed)),
         Some(total) => {
-            let left: Duration =
-                Duration::from_secs_f64((total.saturating_sub(done) as f64 / rate).min(1e12));
+            let left = Duration::from_secs_f64((total.saturating_sub(done) as f64 / rate).min(1e12));
             let share: f64 = (100.0 * done as f64 / total as f64).floor();
             format!(
                 "{} of {} {unit} ({share}%), {speed}, {} left",
@@ -53,20 +51,19 @@ impl Progress {
 
     /// For work on `items`, resumed at `next`. An end of `u64::MAX` is unknown.
     pub(super) fn new(items: Range<u64>, next: u64, unit: &'static str, quiet: bool) -> Progress {
-        let total: Option<u64> = (items.end != u64::MAX).then(|| items.end - items.start);
-        let template: &str = if total.is_some_and(|total| total > 1) {
+        let total = (items.end != u64::MAX).then(|| items.end - items.start);
+        let template = if total.is_some_and(|total| total > 1) {
             "{spinner} {bar:24} {wide_msg}"
         } else {
             "{spinner} {wide_msg}"
         };
-        let style: ProgressStyle =
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let earlier: u64 = next - items.start;
-        let bar: ProgressBar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let earlier = next - items.start;
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
             .with_style(style)
             .with_position(earlier);
-        let (stop, stopped): (Sender<()>, mpsc::Receiver<()>) = mpsc::channel();
-        let shown: ProgressBar = bar.clone();
+        let (stop, stopped) = mpsc::channel();
+        let shown = bar.clone();
         let tick = move || {
             let waits = |time: Duration| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
             if !std::io::stderr().is_terminal() {
@@ -81,8 +78,7 @@ impl Progress {
                 }
             }
         };
-        let ticker: Option<JoinHandle<()>> =
-            (!quiet).then(|| std::thread::Builder::new().spawn(tick).ok()).flatten();
+        let ticker = (!quiet).then(|| std::thread::Builder::new().spawn(tick).ok()).flatten();
         Progress { bar, first: items.start, ticker: ticker.map(|thread| (stop, thread)) }
     }
 

@@ -3,20 +3,18 @@
 use std::ops::Range;
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Status;
 use super::checkpoint::{CheckpointOption, Destination, fraction, identity, tell_resumed};
 use super::options::{self, OutputOptions, ShardOption, ThreadOptions};
-use super::output::Output;
 use super::progress::Progress;
 use super::words::Words;
-use crate::checkpoint::Checkpoint;
 use crate::error::{Error, Result};
-use crate::export::rows::{Format, Heading, RowWriter};
-use crate::records::{self, Record, Search, Set};
+use crate::games::subtraction::Values;
+use crate::games::subtraction::records::{self, Record, RecordSearch, Set};
+use crate::render::rows::{Heading, RowWriter};
 use crate::sweep::{HeapUse, Job, Request, Shard, pool};
-use crate::values::Values;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,8 +61,8 @@ impl Arguments {
     fn rows(&self, job: &Job) -> Result<Vec<Range<Set>>> {
         let mut rows: Vec<Range<Set>> = Vec::new();
         job.walk(|point, _| {
-            let all: Range<Set> = records::sets(records::largest_move(point[0])?);
-            let part: Range<u64> = self.part.unwrap_or(Shard { index: 1, count: 1 }).of(all.end - all.start);
+            let all = records::sets(records::largest_move(point[0])?);
+            let part = self.part.unwrap_or(Shard { index: 1, count: 1 }).of(all.end - all.start);
             rows.push(all.start + part.start..all.start + part.end);
             Ok(())
         })?;
@@ -72,8 +70,8 @@ impl Arguments {
     }
 
     fn heading(&self) -> Heading {
-        let sequence: &str = if self.grundy { "Grundy" } else { "win/loss" };
-        let sets: String =
+        let sequence = if self.grundy { "Grundy" } else { "win/loss" };
+        let sets =
             fraction(self.part).map_or("all sets".to_string(), |part| format!("part {part} of the sets"));
         Heading {
             caption: format!(
@@ -94,24 +92,24 @@ fn lines(found: &[Record]) -> String {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let (format, quiet): (Format, bool) = (arguments.output.format()?, arguments.run.quiet);
-    let request: Request = arguments.request()?;
-    let own: Value = json!({ "grundy": arguments.grundy, "part": fraction(arguments.part) });
-    let identity: Value = identity("records", &arguments.words, &request, own);
-    let job: Job = request.job(&[], HeapUse::Never)?;
-    let values: Values = if arguments.grundy { Values::Grundy } else { Values::Outcome };
-    let mut search: Search = Search::new(arguments.rows(&job)?, values)?;
-    let mut destination: Destination = Destination::new(arguments.output.output.as_deref())?;
-    let mut checkpoint: Option<Checkpoint> = arguments.checkpoint.open(identity, &destination)?;
+    let (format, quiet) = (arguments.output.format()?, arguments.run.quiet);
+    let request = arguments.request()?;
+    let own = json!({ "grundy": arguments.grundy, "part": fraction(arguments.part) });
+    let identity = identity("records", &arguments.words, &request, own);
+    let job = request.job(&[], HeapUse::Never)?;
+    let values = if arguments.grundy { Values::Grundy } else { Values::Outcome };
+    let mut search = RecordSearch::new(arguments.rows(&job)?, values)?;
+    let mut destination = Destination::new(arguments.output.output.as_deref())?;
+    let mut checkpoint = arguments.checkpoint.open(identity, &destination)?;
     if let Some(checkpoint) = &checkpoint {
         checkpoint.state(|state| search.restore(state))?;
         tell_resumed(search.done, search.total, "set", quiet);
     }
 
-    let pool: rayon::ThreadPool = pool(job.threads)?;
+    let pool = pool(job.threads)?;
     let mut writer: Box<dyn RowWriter> = format.writer(arguments.heading());
     let mut written: usize = 0;
-    let progress: Progress = Progress::new(0..search.total, search.done, "sets", quiet);
+    let progress = Progress::new(0..search.total, search.done, "sets", quiet);
     while pool.install(|| search.step(job.threads))? {
         progress.reach(Some(search.done));
         if let Some(checkpoint) = &mut checkpoint
@@ -128,7 +126,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         }
     }
     drop(progress);
-    let mut output: Output = destination.open()?;
+    let mut output = destination.open()?;
     output.with(|out| {
         writer.write(lines(&search.finished()[written..]).as_bytes(), out)?;
         writer.finish(out)

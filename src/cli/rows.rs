@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::output::Output;
 use super::progress::Progress;
 use crate::error::Result;
-use crate::export::columns::Columns;
-use crate::export::rows::{Format, RowWriter};
+use crate::io::Output;
+use crate::render::columns::Columns;
+use crate::render::rows::{Format, RowWriter};
 use crate::sweep::{Job, Sweep};
 
 pub(super) fn write(
@@ -17,7 +17,7 @@ pub(super) fn write(
     quiet: bool,
 ) -> Result<()> {
     let mut writer: Box<dyn RowWriter> = format.writer(columns.heading(job)?);
-    let progress: Progress = Progress::of(job, quiet);
+    let progress = Progress::of(job, quiet);
     Sweep::new(job, columns.needs()).run(
         |point, outlet| columns.rows(point, outlet),
         |lines: Vec<u8>, next| {

@@ -8,18 +8,17 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::options::{FormatName, OutputOptions, SweepOptions};
-use super::output::Output;
 use super::progress::Progress;
 use super::{Status, rows, tell};
 use crate::error::{Error, Result};
-use crate::export::answer;
-use crate::export::columns::TableColumns;
-use crate::game::HEAP;
-use crate::lang::{Env, Expression, HeapRange, UNKNOWN, Value};
-use crate::period::Evidence;
-use crate::solution::{Answer, Tally};
-use crate::sweep::{Computed, HeapUse, Job, Needs, Outlet, Part, Point, Request, Sweep, abridged};
-use crate::values::Values;
+use crate::games::subtraction::period::Evidence;
+use crate::games::subtraction::solution::Tally;
+use crate::games::subtraction::{HEAP, Values};
+use crate::io::Output;
+use crate::lang::{Env, Expression, HeapRange, UNKNOWN};
+use crate::render::answer;
+use crate::render::columns::TableColumns;
+use crate::sweep::{Computed, HeapUse, Job, Needs, Outlet, Part, Point, Sweep, abridged};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,9 +63,9 @@ impl Arguments {
     /// `--heaps 5 7 2` must not put 7 and 2 into the game, so the option takes every word after it, and
     /// gives back those that are no heaps.
     fn sort_heaps(&self) -> Result<(SweepOptions, String)> {
-        let mut sweep: SweepOptions = self.sweep.clone();
+        let mut sweep = self.sweep.clone();
         let most: usize = if sweep.game.has_game()? { self.heaps.len() } else { 1 };
-        let count: usize = self.heaps.iter().take(most).take_while(|word| !word.contains('=')).count();
+        let count = self.heaps.iter().take(most).take_while(|word| !word.contains('=')).count();
         sweep.game.words.extend_from_slice(&self.heaps[count..]);
         let heaps: Vec<&str> = self.heaps[..count].iter().map(|word| word.trim_end_matches(',')).collect();
         Ok((sweep, heaps.join(",")))
@@ -87,9 +86,9 @@ impl Part for Lines {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let (sweep, heaps): (SweepOptions, String) = arguments.sort_heaps()?;
-    let mut request: Request = sweep.request()?;
-    let is_position: bool = !arguments.heaps.is_empty();
+    let (sweep, heaps) = arguments.sort_heaps()?;
+    let mut request = sweep.request()?;
+    let is_position = !arguments.heaps.is_empty();
     if is_position {
         if request.assigns(HEAP) {
             return Err(Error::input("both n=… and --heaps give the heaps")
@@ -97,33 +96,30 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         }
         request.assignments.push((HEAP.to_string(), heaps));
     }
-    let as_table: bool = arguments.output.named()?.is_some_and(|format| format != FormatName::Text);
-    let is_bare: bool = arguments.print.is_some() || arguments.count;
+    let as_table = arguments.output.named()?.is_some_and(|format| format != FormatName::Text);
+    let is_bare = arguments.print.is_some() || arguments.count;
     if as_table && (is_position || is_bare) {
         return Err(Error::input("--heaps, --print and --count write plain lines")
             .help("leave out --format, or write to a .txt file"));
     }
     let judge = request.built_in.filter(|_| request.input.is_some() && !as_table && !is_bare && !is_position);
-    let print: Option<&str> = arguments.print.as_deref().or(judge.map(|game| game.judge_answer));
-    let heap_use: HeapUse =
-        if print.is_some() && !request.assigns(HEAP) { HeapUse::IfRead } else { HeapUse::Always };
-    let mut job: Job = request.job(print.as_slice(), heap_use)?;
+    let print = arguments.print.as_deref().or(judge.map(|game| game.judge_answer));
+    let heap_use = if print.is_some() && !request.assigns(HEAP) { HeapUse::IfRead } else { HeapUse::Always };
+    let mut job = request.job(print.as_slice(), heap_use)?;
     job.trust_observed = arguments.trust_observed;
     if job.filters_heaps() && is_position {
         return Err(
             Error::input("--where cannot drop heaps from a position").help("filter on the parameters only")
         );
     }
-    let (output, quiet): (Output, bool) =
-        (Output::open(arguments.output.output.as_deref())?, arguments.sweep.run.quiet);
+    let (output, quiet) = (Output::open(arguments.output.output.as_deref())?, arguments.sweep.run.quiet);
     if as_table {
-        let columns: TableColumns =
-            TableColumns { grundy: arguments.grundy, moves: true, ..TableColumns::default() };
+        let columns = TableColumns { grundy: arguments.grundy, moves: true, ..TableColumns::default() };
         return rows::write(&job, &columns, arguments.output.format()?, output, quiet).map(|()| Status::Done);
     }
-    let print: Option<Expression> = print.map(|text| job.expression_with_text(text)).transpose()?;
-    let printed: Needs = print.as_ref().map_or(Needs::NOTHING, |print| job.needs(print));
-    let session: Session = Session { job: &job, output, quiet, caption: print.is_none() && !arguments.count };
+    let print = print.map(|text| job.expression_with_text(text)).transpose()?;
+    let printed = print.as_ref().map_or(Needs::NOTHING, |print| job.needs(print));
+    let session = Session { job: &job, output, quiet, caption: print.is_none() && !arguments.count };
     match (&print, is_position) {
         (Some(print), true) if print.reads(job.heap_slot()) => {
             Err(Error::input("a position of several heaps has no one n")
@@ -153,8 +149,8 @@ impl Session<'_> {
         needs: Needs,
         visit: impl Fn(&mut Point, &mut Outlet<Lines>) -> Result<()> + Sync,
     ) -> Result<Status> {
-        let progress: Progress = Progress::of(self.job, self.quiet);
-        let mut trusts: bool = false;
+        let progress = Progress::of(self.job, self.quiet);
+        let mut trusts = false;
         Sweep::new(self.job, needs).run(
             |point, outlet: &mut Outlet<Lines>| {
                 let is_observed =
@@ -185,7 +181,7 @@ impl Session<'_> {
 fn describe(point: &mut Point, outlet: &mut Outlet<Lines>) -> Result<()> {
     point.blocks(|block| {
         for heap in (0..block.len()).map(|index| [block.heap(index)]) {
-            let found: Answer = block.site.solution().answer(&heap, LISTED)?;
+            let found = block.site.solution().answer(&heap, LISTED)?;
             outlet.part.text += &answer::words(
                 &block.site.describe_with(&format!("{HEAP}={}", abridged(&heap[0]))),
                 &heap,
@@ -222,7 +218,7 @@ fn push_line(text: &mut String, value: impl std::fmt::Display) {
 }
 
 fn count(point: &mut Point, outlet: &mut Outlet<Lines>) -> Result<()> {
-    let mut losing: BigUint = BigUint::ZERO;
+    let mut losing = BigUint::ZERO;
     if point.job.filters_heaps() {
         point.blocks(|block| {
             losing += block.losing().count();
@@ -245,27 +241,27 @@ fn position(point: &Point, print: Option<&Expression>, text: &mut String) -> Res
         return Err(Error::input(format!("a position has from 1 heap to the limit of {MAX_HEAPS}"))
             .help("change --heaps"));
     }
-    let job: &Job = point.job;
+    let job = point.job;
     let Some(print) = print else {
         let shown: Vec<String> =
             heaps.iter().take(12).map(abridged).chain((heaps.len() > 12).then(|| "…".to_string())).collect();
-        let found: Answer = point.solution().answer(&heaps, LISTED)?;
+        let found = point.solution().answer(&heaps, LISTED)?;
         *text += &answer::words(&point.describe_with(&format!("heaps {}", shown.join(", "))), &heaps, &found);
         return Ok(());
     };
-    let found: Answer = point
+    let found = point
         .solution()
         .answer(&heaps, Tally { listed: print.reads(job.slot(Computed::Move)).into(), counts: false })?;
     if print.reads(job.slot(Computed::Grundy)) {
         point.reaches_all()?;
     }
-    let mut slots: Vec<i128> = point.env().slots.to_vec();
+    let mut slots = point.env().slots.to_vec();
     slots[job.slot(Computed::Win)] = found.wins.into();
     slots[job.slot(Computed::Lose)] = (!found.wins).into();
     slots[job.slot(Computed::Grundy)] = found.grundy_sum().unwrap_or(UNKNOWN);
     slots[job.slot(Computed::Move)] =
         found.smallest_move().map_or(Some(0), BigUint::to_i128).unwrap_or(UNKNOWN);
-    let value: Value =
+    let value =
         print.value(Env { slots: &slots, ..point.env() }).map_err(|fault| point.explain(print, &fault))?;
     push_line(text, value);
     Ok(())

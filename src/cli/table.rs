@@ -3,12 +3,12 @@
 use clap::Args;
 
 use super::options::{OutputOptions, ShardOption, SweepOptions};
-use super::output::Output;
 use super::{Status, rows, tell};
 use crate::error::{Error, Result};
-use crate::export::columns::TableColumns;
-use crate::export::rows::Format;
-use crate::sweep::{HeapUse, Job, Request};
+use crate::io::Output;
+use crate::render::columns::TableColumns;
+use crate::render::rows::Format;
+use crate::sweep::{HeapUse, Request};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,14 +56,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             Error::input("a --wide table holds one value for each heap").help("choose --grundy or --move")
         );
     }
-    let format: Format = arguments.output.format()?;
-    let job: Job =
+    let format = arguments.output.format()?;
+    let job =
         Request { shard: arguments.shard.shard, ..arguments.sweep.request()? }.job(&[], HeapUse::Always)?;
-    let quiet: bool = arguments.sweep.run.quiet;
+    let quiet = arguments.sweep.run.quiet;
     if letters.is_some() && !quiet && !matches!(format, Format::Page(_)) {
         tell("note: CSV and JSON always hold 1 and 0; --letters applies to --format text, md and tex");
     }
-    let columns: TableColumns =
+    let columns =
         TableColumns { grundy, moves, wide, letters: letters.unwrap_or(TableColumns::default().letters) };
     rows::write(&job, &columns, format, Output::open(arguments.output.output.as_deref())?, quiet)
         .map(|()| Status::Done)

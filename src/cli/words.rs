@@ -11,7 +11,7 @@ pub(super) struct Words {
 }
 
 fn assignment(word: &str) -> Option<(String, &str)> {
-    let (name, values): (&str, &str) = word.split_once('=')?;
+    let (name, values) = word.split_once('=')?;
     (is_name(name.trim()) && !values.starts_with('=')).then(|| (name.trim().to_lowercase(), values.trim()))
 }
 
@@ -31,8 +31,8 @@ impl Words {
     pub(super) fn sort(words: &[String]) -> Result<Words> {
         let mut game: Vec<&str> = Vec::new();
         let mut assignments: Vec<(String, String)> = Vec::new();
-        let mut follows_values: bool = false;
-        let words: Vec<String> = join_equals(words);
+        let mut follows_values = false;
+        let words = join_equals(words);
         for word in &words {
             let is_step = |part: Option<&str>| part.is_some_and(|part| part.eq_ignore_ascii_case("step"));
             match (assignment(word), assignments.last_mut().filter(|_| follows_values)) {
@@ -60,8 +60,8 @@ impl Words {
             return Err(Error::input(format!("`{name}=` has no values"))
                 .help(format!("write {name}=1..10, without spaces")));
         }
-        let named: Option<usize> = assignments.iter().position(|assignment| assignment.0 == "s");
-        let game: Option<String> = if game.is_empty() {
+        let named = assignments.iter().position(|assignment| assignment.0 == "s");
+        let game = if game.is_empty() {
             named.map(|index| assignments.remove(index).1)
         } else {
             Some(game.join(" "))

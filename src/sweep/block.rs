@@ -5,10 +5,9 @@ use num_traits::{One, ToPrimitive};
 
 use super::computed::{Computed, Needs};
 use super::point::Site;
-use crate::engine::Bits;
 use crate::error::{Error, Result};
 use crate::lang::{BlockEvaluator, CellFault, Column, Columns, Expr, Expression, HeapRange};
-use crate::solution::Solution;
+use crate::sequence::Bits;
 
 /// Storage that blocks reuse.
 #[derive(Debug, Default)]
@@ -43,13 +42,13 @@ impl<'a> Block<'a> {
         step: &BigInt,
         len: usize,
     ) -> Result<Block<'a>> {
-        let range: HeapRange = HeapRange { first, step: step.clone(), count: len.into() };
+        let range = HeapRange { first, step: step.clone(), count: len.into() };
         let CellValues { losing, grundy, moves, kept } = &mut cells.values;
         losing.clear();
         grundy.clear();
         moves.clear();
         *kept = None;
-        let solution: &Solution = site.solution();
+        let solution = site.solution();
         let mut read = |first: &BigUint, count: usize| -> Result<()> {
             if site.needs.has(Needs::WIN) {
                 solution.losing(first, count, losing)?;
@@ -67,8 +66,7 @@ impl<'a> Block<'a> {
         } else {
             (0..len).try_for_each(|index| read(&range.heap(index), 1))?
         }
-        let ramp: Option<(i128, i128)> =
-            range.largest().to_i128().and(range.first.to_i128().zip(step.to_i128()));
+        let ramp = range.largest().to_i128().and(range.first.to_i128().zip(step.to_i128()));
         Ok(Block { site, range, ramp, len, cells })
     }
 
@@ -117,7 +115,7 @@ impl<'a> Block<'a> {
     fn evaluate<T>(&mut self, action: impl FnOnce(&mut BlockEvaluator, &Columns) -> T) -> T {
         let Cells { values, evaluator } = &mut *self.cells;
         let (job, needs) = (self.site.job, self.site.needs);
-        let heaps: Option<Column> = self.ramp.map(|(first, step)| match &values.kept {
+        let heaps = self.ramp.map(|(first, step)| match &values.kept {
             Some((_, heaps)) => Column::Values(heaps),
             None => Column::Ramp { first, step },
         });
@@ -164,7 +162,7 @@ impl<'a> Block<'a> {
         self.values(condition, &condition.number, &mut truths)?;
         let indices: Vec<usize> = (0..self.len).filter(|&index| truths[index] != 0).collect();
         let pick = |values: &[i128]| indices.iter().flat_map(|&index| values.get(index).copied()).collect();
-        let mut losing: Bits = Bits::default();
+        let mut losing = Bits::default();
         indices.iter().take(self.losing().len()).for_each(|&index| losing.push(self.losing().get(index)));
         let kept = (
             indices.iter().map(|&index| self.place(index)).collect(),
@@ -179,7 +177,7 @@ impl<'a> Block<'a> {
 
 /// A heap for people to read: one of many digits shows its ends and its length.
 pub(crate) fn abridged(heap: &BigUint) -> String {
-    let digits: String = heap.to_string();
+    let digits = heap.to_string();
     if digits.len() <= 60 {
         digits
     } else {

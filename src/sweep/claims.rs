@@ -103,10 +103,10 @@ impl Verdicts {
 
 impl Claims {
     pub(crate) fn new(job: &Job, texts: &[&str]) -> Result<Claims> {
-        let mut claims: Claims = Claims { claims: Vec::new(), needs: Needs::NOTHING };
+        let mut claims = Claims { claims: Vec::new(), needs: Needs::NOTHING };
         for text in texts {
-            let holds: Expression = job.expression(text)?;
-            let needs: Needs = job.needs(&holds);
+            let holds = job.expression(text)?;
+            let needs = job.needs(&holds);
             // A counterexample is shown with the outcomes around it.
             claims.needs = claims.needs | needs | Needs::WIN.only_if(needs.has(Needs::HEAP));
             claims.claims.push(Claim { fails: holds.negated()?, holds, per_heap: needs.has(Needs::HEAP) });
@@ -126,9 +126,9 @@ impl Claims {
         for (claim, verdict) in
             self.claims.iter().zip(verdicts.iter_mut()).filter(|(_, verdict)| !verdict.is_settled())
         {
-            let mut tested: Result<()> = Ok(());
+            let mut tested = Ok(());
             if claim.per_heap {
-                let read: Result<()> = point.blocks(|block| {
+                let read = point.blocks(|block| {
                     tested = claim.test_block(block, verdict);
                     Ok(if tested.is_err() || verdict.is_settled() {
                         ControlFlow::Break(())
@@ -154,7 +154,7 @@ impl Claims {
 impl Claim {
     #[inline]
     fn test_point(&self, point: &Point, verdict: &mut Verdict) -> Result<()> {
-        let holds: bool = point.value(&self.holds)? != Value::Number(0);
+        let holds = point.value(&self.holds)? != Value::Number(0);
         verdict.is_ever_true |= holds;
         if verdict.finding.is_none() {
             verdict.compared += 1;
@@ -166,7 +166,7 @@ impl Claim {
 
     fn test_block(&self, block: &mut Block, verdict: &mut Verdict) -> Result<()> {
         if verdict.finding.is_none() {
-            let failure: Option<usize> = block.first_false(&self.holds)?;
+            let failure = block.first_false(&self.holds)?;
             verdict.compared += failure.map_or(block.len(), |index| index + 1) as u128;
             verdict.is_ever_true |= failure != Some(0);
             let found = |index: usize| Counterexample::at_heap(block.site, &self.holds, &block.heap(index));

@@ -8,10 +8,8 @@ use super::computed::{Computed, Needs};
 use super::job::Heaps;
 use super::point::Site;
 use crate::error::Result;
-use crate::game::HEAP;
+use crate::games::subtraction::{HEAP, Values};
 use crate::lang::{Binary, Env, Expr, Expression, Kind, UNKNOWN};
-use crate::solution::Solution;
-use crate::values::Values;
 
 /// Heaps shown on each side of a counterexample.
 const AROUND: u32 = 6;
@@ -39,24 +37,24 @@ impl Counterexample {
 
     pub(super) fn at_heap(site: &Site, claim: &Expression, heap: &BigUint) -> Counterexample {
         let job = site.job;
-        let place: String = site.describe_with(&format!("{HEAP}={}", abridged(heap)));
-        let slots: Vec<i128> = slots_at(site, heap).unwrap_or_else(|_| site.env().slots.to_vec());
-        let play: String = match (slots[job.slot(Computed::Win)], slots[job.slot(Computed::Move)]) {
+        let place = site.describe_with(&format!("{HEAP}={}", abridged(heap)));
+        let slots = slots_at(site, heap).unwrap_or_else(|_| site.env().slots.to_vec());
+        let play = match (slots[job.slot(Computed::Win)], slots[job.slot(Computed::Move)]) {
             (0, _) => "the player to move loses".to_string(),
             (_, 0) => "the player to move has no move, and so wins".to_string(),
             (_, UNKNOWN) => "the player to move wins".to_string(),
             (_, size) => format!("the player to move wins by taking {size}"),
         };
-        let sides: Vec<(String, String)> = sides(site, claim, Env { slots: &slots, ..site.env() });
+        let sides = sides(site, claim, Env { slots: &slots, ..site.env() });
         Counterexample { place, sides, play: Some(play), nearby: nearby(site, claim, heap) }
     }
 }
 
 /// Every slot's value at one heap.
 fn slots_at(site: &Site, heap: &BigUint) -> Result<Vec<i128>> {
-    let (job, solution): (_, &Solution) = (site.job, site.solution());
-    let mut slots: Vec<i128> = site.env().slots.to_vec();
-    let win: i128 = solution.value(Values::Outcome, heap)?;
+    let (job, solution) = (site.job, site.solution());
+    let mut slots = site.env().slots.to_vec();
+    let win = solution.value(Values::Outcome, heap)?;
     let mut moves: Vec<i128> = Vec::new();
     slots[job.heap_slot()] = heap.to_i128().unwrap_or(UNKNOWN);
     slots[job.slot(Computed::Win)] = win;
@@ -87,7 +85,7 @@ fn sides(site: &Site, claim: &Expression, env: Env) -> Vec<(String, String)> {
         sides.extend(part.eval(env).ok().map(|value| (claim.text_of(part).to_string(), value.to_string())));
     }
     for (value, name) in Computed::ALL {
-        let slot: usize = site.job.slot(value);
+        let slot = site.job.slot(value);
         if claim.reads(slot)
             && env.slots[slot] != UNKNOWN
             && !sides.iter().any(|side| side.0.eq_ignore_ascii_case(name))
@@ -111,7 +109,7 @@ fn nearby(site: &Site, claim: &Expression, heap: &BigUint) -> Vec<(String, Vec<S
         Some(small) => small.to_string(),
         None => format!("…{:03}", own % 1000u32),
     };
-    let mut rows: Vec<(String, Vec<String>)> = vec![
+    let mut rows = vec![
         row(HEAP, &|own, _| if own == heap { format!("[{}]", label(own)) } else { label(own) }),
         row("outcome", &|_, slots| if slots[job.slot(Computed::Win)] == 1 { "W" } else { "L" }.to_string()),
     ];

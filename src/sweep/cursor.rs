@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grid::{Census, Grid};
+use super::grid::Grid;
 use crate::error::{Error, Result};
 use crate::lang::{Members, Progression};
 
@@ -18,9 +18,9 @@ struct Dial {
 impl Dial {
     /// Passes over up to `count` values, and says how many that was.
     fn pass(&mut self, count: u128) -> u128 {
-        let mut left: u128 = count;
+        let mut left = count;
         while let Some(run) = self.values.finite.get(self.run).filter(|_| left > 0) {
-            let passed: u128 = left.min(run.count() - self.index);
+            let passed = left.min(run.count() - self.index);
             (left, self.index) = (left - passed, self.index + passed);
             if self.index == run.count() {
                 (self.run, self.index) = (self.run + 1, 0);
@@ -31,8 +31,8 @@ impl Dial {
 
     #[inline]
     fn take(&mut self) -> Option<i128> {
-        let run: &Progression = self.values.finite.get(self.run)?;
-        let value: i128 = run.at(self.index);
+        let run = self.values.finite.get(self.run)?;
+        let value = run.at(self.index);
         (self.run, self.index) =
             if value == run.last { (self.run + 1, 0) } else { (self.run, self.index + 1) };
         Some(value)
@@ -53,18 +53,18 @@ pub(super) struct Cursor<'g> {
 impl<'g> Cursor<'g> {
     /// Before the point with this index, found by counting and not by walking.
     pub(super) fn at(grid: &'g Grid, index: u64) -> Result<Cursor<'g>> {
-        let dials: Vec<Dial> = vec![Dial::default(); grid.axes.len().max(1)];
-        let mut cursor: Cursor = Cursor { grid, slots: vec![0; grid.names.len()], row: 0, dials };
+        let dials = vec![Dial::default(); grid.axes.len().max(1)];
+        let mut cursor = Cursor { grid, slots: vec![0; grid.names.len()], row: 0, dials };
         cursor.load(0)?;
-        let (mut left, last): (u128, usize) = (index.into(), cursor.dials.len() - 1);
-        let mut census: Census = grid.census(u64::MAX, u128::MAX);
+        let (mut left, last) = (index.into(), cursor.dials.len() - 1);
+        let mut census = grid.census(u64::MAX, u128::MAX);
         for axis in (0..last).take_while(|_| index > 0) {
-            let is_uniform: bool = !grid.shapes_later(axis);
+            let is_uniform = !grid.shapes_later(axis);
             loop {
                 if !cursor.turn(axis) {
                     return Ok(cursor);
                 }
-                let below: u128 = grid.count(axis + 1, &mut cursor.slots, &mut census)?;
+                let below = grid.count(axis + 1, &mut cursor.slots, &mut census)?;
                 if left < below {
                     break;
                 }
@@ -80,9 +80,9 @@ impl<'g> Cursor<'g> {
     }
 
     fn load(&mut self, axis: usize) -> Result<()> {
-        let dial: &mut Dial = &mut self.dials[axis];
+        let dial = &mut self.dials[axis];
         (dial.run, dial.index) = (0, 0);
-        let values: &mut Members = Arc::make_mut(&mut dial.values);
+        let values = Arc::make_mut(&mut dial.values);
         if self.grid.axes.is_empty() {
             values.finite = vec![Progression::one(0)];
             return Ok(());
@@ -106,8 +106,8 @@ impl<'g> Cursor<'g> {
 
     /// Turns the outer dials until the last has values again; false at the end of the grid.
     fn refill(&mut self) -> Result<bool> {
-        let last: usize = self.dials.len() - 1;
-        let mut axis: usize = last;
+        let last = self.dials.len() - 1;
+        let mut axis = last;
         for _ in 0..self.grid.steps.max(2 * last as u64 + 2) {
             if axis == last && self.dials[last].run < self.dials[last].values.finite.len() {
                 return Ok(true);
@@ -130,13 +130,13 @@ impl<'g> Cursor<'g> {
     /// Moves to the next point; false at the end of the grid.
     #[inline]
     pub(super) fn advance(&mut self) -> Result<bool> {
-        let last: usize = self.dials.len() - 1;
+        let last = self.dials.len() - 1;
         Ok(self.turn(last) || (self.refill()? && self.turn(last)))
     }
 
     /// Passes over up to `count` points, and says how many that was.
     pub(super) fn pass(&mut self, count: u64) -> Result<u64> {
-        let (mut left, last): (u64, usize) = (count, self.dials.len() - 1);
+        let (mut left, last) = (count, self.dials.len() - 1);
         while left > 0 && self.refill()? {
             left -= self.dials[last].pass(left.into()) as u64;
         }

@@ -12,19 +12,19 @@ const BOUNDS_PER_STEP: u64 = 2;
 
 /// The rows of an input file, which give the first slots their values together.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Rows {
-    pub(super) names: Vec<String>,
+pub(crate) struct PointList {
+    pub(crate) names: Vec<String>,
     /// Row after row, a value for each name.
-    pub(super) values: Vec<i128>,
+    pub(crate) values: Vec<i128>,
     /// One for each row, if the file has a column of heaps.
-    pub(super) heaps: Option<Vec<BigUint>>,
-    pub(super) count: usize,
+    pub(crate) heaps: Option<Vec<BigUint>>,
+    pub(crate) count: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Axis {
     /// Its values are row numbers. It is always the first axis.
-    Rows(Rows),
+    Rows(PointList),
     Variable {
         slot: usize,
         values: Box<SetExpression>,
@@ -35,7 +35,7 @@ pub(super) enum Axis {
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     pub(super) axes: Vec<Axis>,
-    pub(super) names: Vec<String>,
+    pub(crate) names: Vec<String>,
     pub(super) steps: u64,
 }
 
@@ -93,7 +93,7 @@ impl Grid {
         match &self.axes[axis] {
             Axis::Variable { slot, .. } => slots[*slot] = value,
             Axis::Rows(rows) => {
-                let width: usize = rows.names.len();
+                let width = rows.names.len();
                 slots[..width].copy_from_slice(&rows.values[value as usize * width..][..width]);
             }
         }
@@ -110,7 +110,7 @@ impl Grid {
     }
 
     pub(super) fn census(&self, patience: u64, enough: u128) -> Census {
-        let bounds: u64 = self.steps.saturating_mul(BOUNDS_PER_STEP).saturating_mul(patience);
+        let bounds = self.steps.saturating_mul(BOUNDS_PER_STEP).saturating_mul(patience);
         Census { bounds, enough, room: vec![Members::default(); self.axes.len()] }
     }
 
@@ -127,7 +127,7 @@ impl Grid {
             ))
             .help("--max-steps raises the limit")
         })?;
-        let mut members: Members = std::mem::take(&mut census.room[axis]);
+        let mut members = std::mem::take(&mut census.room[axis]);
         self.values(axis, slots, &mut members)?;
         let mut points: u128 = 0;
         if self.shapes_later(axis) {

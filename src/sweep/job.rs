@@ -6,7 +6,8 @@ use super::computed::{Computed, Needs};
 use super::cursor::Cursor;
 use super::grid::{Axis, Grid, Shard};
 use crate::error::{Error, Result};
-use crate::game::{BuiltIn, Game, HEAP};
+use crate::games::BuiltIn;
+use crate::games::subtraction::{HEAP, Subtraction};
 use crate::lang::{Env, Expression, HeapRange, SetExpression};
 use crate::limits::Limits;
 
@@ -32,7 +33,7 @@ pub(super) struct Filter {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
-    pub(crate) game: Game,
+    pub(crate) game: Subtraction,
     pub(crate) built_in: Option<&'static BuiltIn>,
     pub(crate) limits: Limits,
     pub(crate) threads: usize,
@@ -50,7 +51,7 @@ pub(crate) struct Job {
 
 impl Job {
     pub(super) fn new(
-        game: Game,
+        game: Subtraction,
         built_in: Option<&'static BuiltIn>,
         grid: Grid,
         heaps: Heaps,
@@ -59,7 +60,7 @@ impl Job {
     ) -> Result<Job> {
         let others = [HEAP].into_iter().chain(Computed::ALL.map(|known| known.1)).map(String::from);
         let scope: Vec<String> = grid.names.iter().cloned().chain(others).collect();
-        let mut job: Job = Job {
+        let mut job = Job {
             game,
             built_in,
             limits,
@@ -86,8 +87,8 @@ impl Job {
 
     /// Counts the points and takes the shard.
     pub(super) fn sized(mut self, shard: Option<Shard>, threads: Option<usize>) -> Result<Job> {
-        let limit: u128 = self.limits.cells.min(u128::from(u64::MAX) - 1);
-        let whole_limit: u128 =
+        let limit = self.limits.cells.min(u128::from(u64::MAX) - 1);
+        let whole_limit =
             limit.saturating_mul(shard.map_or(1, |shard| shard.count.into())).min(u128::from(u64::MAX) - 1);
         let mut census = self.grid.census(if shard.is_some() { SHARD_PATIENCE } else { 1 }, whole_limit + 1);
         match (self.grid.count(0, &mut vec![0; self.grid.names.len()], &mut census), shard) {
@@ -177,7 +178,7 @@ impl Job {
     /// Gives `visit` the parameters and heaps of each point that `--where` keeps on its parameters
     /// alone, in order, without solving anything.
     pub(crate) fn walk(&self, mut visit: impl FnMut(&[i128], &[HeapRange]) -> Result<()>) -> Result<()> {
-        let mut cursor: Cursor = Cursor::at(&self.grid, self.slice.start)?;
+        let mut cursor = Cursor::at(&self.grid, self.slice.start)?;
         let mut slots: Vec<i128> = vec![0; self.scope.len()];
         for _ in self.slice.clone() {
             if !cursor.advance()? {
@@ -211,8 +212,7 @@ impl Job {
 
     /// The line that output for people begins with.
     pub(crate) fn describe(&self) -> String {
-        let name: String =
-            self.built_in.map_or(String::new(), |game| format!("{} ({}): ", game.name, game.title));
+        let name = self.built_in.map_or(String::new(), |game| format!("{} ({}): ", game.name, game.title));
         format!("Game: {name}{}", self.game.describe())
     }
 
@@ -223,7 +223,7 @@ impl Job {
             Axis::Rows(rows) => rows.names.iter().map(|name| from_file(name)).collect(),
             Axis::Variable { slot, values } => vec![(self.grid.names[*slot].clone(), values.set.to_string())],
         });
-        let heaps: Option<(String, String)> = match &self.heaps {
+        let heaps = match &self.heaps {
             Heaps::None => None,
             Heaps::Set(values) => Some((HEAP.to_string(), values.set.to_string())),
             Heaps::Rows => Some(from_file(HEAP)),

@@ -35,7 +35,7 @@ pub(super) struct Ordered<T> {
 
 impl<T> Ordered<T> {
     pub(super) fn new(first: u64, senders: usize) -> Ordered<T> {
-        let state: State<T> = State {
+        let state = State {
             early: Default::default(),
             ready: Default::default(),
             next: (first, 0),
@@ -74,7 +74,7 @@ impl<T> Ordered<T> {
             |state: &mut State<T>| state.ready.0.is_empty() && state.senders > 0 && !state.is_closed;
         let mut state =
             self.has_ready.wait_while(self.lock(), is_empty).unwrap_or_else(PoisonError::into_inner);
-        let chunk: Chunk<T> = state.ready.0.pop_front()?;
+        let chunk = state.ready.0.pop_front()?;
         state.ready.1 -= chunk.bytes;
         self.has_room.notify_all();
         Some(chunk)

@@ -39,10 +39,10 @@ impl<'g> Piece<'g> {
     /// Cuts off the later half of the points not yet begun.
     fn halve(&self) -> Option<Arc<Piece<'g>>> {
         let mut left = lock(&self.left);
-        let middle: u64 = left.start.midpoint(left.end);
-        let points: Range<u64> = middle..std::mem::replace(&mut left.end, middle);
+        let middle = left.start.midpoint(left.end);
+        let points = middle..std::mem::replace(&mut left.end, middle);
         drop(left);
-        let mut cursor: Cursor = self.cursor.clone();
+        let mut cursor = self.cursor.clone();
         // These points were passed once already, so this cannot fail.
         cursor
             .pass(middle - self.first)
@@ -73,16 +73,14 @@ impl<'g> Pieces<'g> {
         let mut guard = lock(&self.0);
         let State { rest, cursor, size, open } = &mut *guard;
         if let Some((points, time)) = finished {
-            let fitting: f64 =
-                points as f64 * PIECE_TIME.div_duration_f64(time.max(Duration::from_micros(1)));
+            let fitting = points as f64 * PIECE_TIME.div_duration_f64(time.max(Duration::from_micros(1)));
             *size = (fitting as u64).clamp(1, (2 * *size).min(MAX_POINTS));
         }
         open.retain(|piece| piece.strong_count() > 0);
-        let piece: Arc<Piece> = if rest.is_empty() {
+        let piece = if rest.is_empty() {
             open.iter().filter_map(Weak::upgrade).find_map(|piece| piece.halve())?
         } else {
-            let (before, start, count): (Cursor, u64, u64) =
-                (cursor.clone(), rest.start, (*size).min(rest.end - rest.start));
+            let (before, start, count) = (cursor.clone(), rest.start, (*size).min(rest.end - rest.start));
             if !matches!(cursor.pass(count), Ok(passed) if passed == count) {
                 // The grid ends or fails here, and one worker must meet that in its place.
                 return Some(Piece::new(std::mem::take(rest), before));

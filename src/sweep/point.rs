@@ -11,10 +11,10 @@ use super::computed::{Computed, Needs};
 use super::cursor::Cursor;
 use super::job::Job;
 use crate::error::{Error, Result};
+use crate::games::subtraction::Values;
+use crate::games::subtraction::period::Periodicity;
+use crate::games::subtraction::solution::{Solution, Solver, Want};
 use crate::lang::{Env, Expression, Fault, HeapRange, UNKNOWN, Value};
-use crate::period::{Periodicity, Repeat};
-use crate::solution::{Solution, Solver, Want};
-use crate::values::Values;
 
 /// Heaps in a block: enough to hide compiling an expression, few enough for the second-level cache.
 const BLOCK: usize = 1 << 15;
@@ -56,23 +56,23 @@ pub(super) enum Arrival {
 
 impl<'j> Point<'j> {
     pub(super) fn new(job: &'j Job, needs: Needs, stopped: &'j AtomicBool) -> Point<'j> {
-        let needs: Needs = job
+        let needs = job
             .filter
             .periods
             .iter()
             .chain(&job.filter.cells)
             .fold(needs, |needs, part| needs | job.needs(part));
-        let mut solver: Solver = Solver::new(job.limits);
+        let mut solver = Solver::new(job.limits);
         solver.trust_observed = job.trust_observed;
-        let site: Site =
+        let site =
             Site { job, needs, slots: vec![UNKNOWN; job.scope.len()], heaps: Vec::new(), solver, stopped };
         Point { site, cells: Cells::default() }
     }
 
     #[inline]
     pub(super) fn arrive(&mut self, cursor: &Cursor) -> Result<Arrival> {
-        let site: &mut Site = &mut self.site;
-        let job: &Job = site.job;
+        let site = &mut self.site;
+        let job = site.job;
         site.slots.iter_mut().zip(&cursor.slots).for_each(|(slot, value)| *slot = *value);
         if !job.admits(&site.slots)? {
             return Ok(Arrival::Outside);
@@ -100,11 +100,11 @@ impl<'j> Point<'j> {
         let Point { site, cells } = self;
         site.afford_cells()?;
         for range in &site.heaps {
-            let count: u128 = range.count.to_u128().unwrap_or(u128::MAX);
+            let count = range.count.to_u128().unwrap_or(u128::MAX);
             let (mut done, mut size): (u128, usize) = (0, BLOCK);
             while done < count && !site.stopped.load(Ordering::Relaxed) {
-                let len: usize = (count - done).min(size as u128) as usize;
-                let mut block: Block = match Block::load(site, cells, range.heap(done), &range.step, len) {
+                let len = (count - done).min(size as u128) as usize;
+                let mut block = match Block::load(site, cells, range.heap(done), &range.step, len) {
                     // Heaps before the first one out of reach are still visited.
                     Err(_) if len > 1 => {
                         size = len / 2;
@@ -126,33 +126,32 @@ impl<'j> Point<'j> {
 impl Site<'_> {
     #[inline]
     fn solve(&mut self) -> Result<()> {
-        let needs: Needs = self.needs;
+        let needs = self.needs;
         let want = |values: Values, has_cells: bool, period: Needs| {
             let ranges = self.heaps.iter().filter(|_| has_cells);
             ranges.fold(Want { period: needs.has(period), ..Want::default() }, |want, range| {
                 want.reading(range, values)
             })
         };
-        let if_cheap: bool = needs.has(Needs::CHEAP_GRUNDY) && !needs.has(Needs::GRUNDY);
-        let grundy: Want = Want {
+        let if_cheap = needs.has(Needs::CHEAP_GRUNDY) && !needs.has(Needs::GRUNDY);
+        let grundy = Want {
             if_cheap,
             ..want(Values::Grundy, if_cheap || needs.has(Needs::GRUNDY), Needs::GRUNDY_PERIOD)
         };
-        let outcome: Want = want(Values::Outcome, needs.has(Needs::WIN), Needs::PERIOD);
+        let outcome = want(Values::Outcome, needs.has(Needs::WIN), Needs::PERIOD);
         match self.solver.solve(&self.job.game, &self.slots, [outcome, grundy]).map(drop) {
             Err(_) if if_cheap && !grundy.period => {
                 _ = self.solver.solve(&self.job.game, &self.slots, [outcome, Want::default()])?
             }
             solved => solved?,
         }
-        let solution: &Solution = self.solver.solution();
+        let solution = self.solver.solution();
         for (values, period) in
             [(Values::Outcome, Computed::Period), (Values::Grundy, Computed::GrundyPeriod)]
         {
-            let periodicity: Periodicity = solution.periodicity(values);
-            let repeat: Option<Repeat> =
-                if self.job.trust_observed { periodicity.found() } else { periodicity.proved() };
-            let slot: usize = self.job.slot(period);
+            let periodicity = solution.periodicity(values);
+            let repeat = if self.job.trust_observed { periodicity.found() } else { periodicity.proved() };
+            let slot = self.job.slot(period);
             self.slots[slot] = repeat.and_then(|repeat| repeat.period.try_into().ok()).unwrap_or(UNKNOWN);
             self.slots[slot + 1] =
                 repeat.and_then(|repeat| repeat.preperiod.try_into().ok()).unwrap_or(UNKNOWN);
@@ -225,10 +224,10 @@ impl Site<'_> {
         let Some(slot) = fault.unknown_slot().filter(|&slot| slot >= self.job.slot(Computed::Period)) else {
             return expression.show(fault);
         };
-        let values: Values =
+        let values =
             if slot >= self.job.slot(Computed::GrundyPeriod) { Values::Grundy } else { Values::Outcome };
-        let further: &str = "--max-heaps N searches further";
-        let (why, fix): (String, &str) = match self.solution().periodicity(values) {
+        let further = "--max-heaps N searches further";
+        let (why, fix) = match self.solution().periodicity(values) {
             Periodicity::Proved(_) => return expression.show(fault),
             Periodicity::Aperiodic => {
                 ("the sequence is proved to have no period".to_string(), "leave such games out with --where")

@@ -1,11 +1,12 @@
 //! What a user asked for, still as text, and its checking: every name is resolved before the first row.
 
 use super::computed::{Computed, Needs};
-use super::grid::{Axis, Grid, Rows, Shard};
-use super::input::Input;
+use super::grid::{Axis, Grid, PointList, Shard};
 use super::job::{Heaps, Job};
 use crate::error::{Error, Result};
-use crate::game::{BUILT_IN, BuiltIn, Convention, Game, HEAP};
+use crate::games::subtraction::{HEAP, Subtraction};
+use crate::games::{BUILT_IN, BuiltIn, Convention};
+use crate::io::Input;
 use crate::lang::{Expression, SetExpression, is_reserved, nearest};
 use crate::limits::Limits;
 
@@ -44,14 +45,14 @@ fn reads_heap(names: &[String]) -> bool {
 impl Request {
     /// `game` is a rule or the name of a built-in game.
     pub(crate) fn new(game: &str) -> Result<Request> {
-        let built_in: Option<&BuiltIn> = BuiltIn::named(game);
+        let built_in = BuiltIn::named(game);
         if let (None, Some(known)) =
             (built_in, nearest(&game.to_lowercase(), BUILT_IN.iter().map(|game| game.name)))
         {
             return Err(Error::input(format!("there is no built-in game `{game}`"))
                 .help(format!("did you mean `{known}`?")));
         }
-        let rule: SetExpression = SetExpression::parse(built_in.map_or(game, |game| game.rule))?;
+        let rule = SetExpression::parse(built_in.map_or(game, |game| game.rule))?;
         if let Some(name) = rule.names().into_iter().find(|name| Computed::named(name).is_some()) {
             return Err(Error::input(format!("a rule cannot use `{name}`, which is computed from the rule"))
                 .help(
@@ -89,9 +90,8 @@ impl Request {
     pub(crate) fn job(self, expressions: &[&str], heap_use: HeapUse) -> Result<Job> {
         let mut used: Vec<String> = Vec::new();
         expressions.iter().try_for_each(|text| Expression::names_in(text).map(|names| used.extend(names)))?;
-        let has_heaps: bool =
-            heap_use == HeapUse::Always || (heap_use == HeapUse::IfRead && reads_heap(&used));
-        let filtered: Vec<String> = self.filter.as_deref().map_or(Ok(Vec::new()), Expression::names_in)?;
+        let has_heaps = heap_use == HeapUse::Always || (heap_use == HeapUse::IfRead && reads_heap(&used));
+        let filtered = self.filter.as_deref().map_or(Ok(Vec::new()), Expression::names_in)?;
         if !has_heaps && reads_heap(&filtered) {
             return Err(Error::input(
                 "--where reads a heap's values, but here there is one result for each point",
@@ -99,14 +99,13 @@ impl Request {
             .map_err(|error| error.help("filter on parameters and periods only"));
         }
         used.extend(filtered.into_iter().chain(self.parameters()).chain(has_heaps.then(|| HEAP.to_string())));
-        let mut variables: Vec<(String, SetExpression)> = self.variables()?;
+        let mut variables = self.variables()?;
         used.extend(variables.iter().flat_map(|variable| variable.1.names()));
         used.retain(|name| Computed::named(name).is_none());
 
         let wanted: Vec<String> = used.iter().filter(|name| !self.assigns(name)).cloned().collect();
         let assigned: Vec<&str> = variables.iter().map(|variable| variable.0.as_str()).collect();
-        let rows: Option<Rows> =
-            self.input.as_ref().map(|input| input.read(&wanted, &assigned)).transpose()?;
+        let rows = self.input.as_ref().map(|input| input.read(&wanted, &assigned)).transpose()?;
         let in_rows = |name: &str| {
             rows.as_ref().is_some_and(|rows| {
                 rows.names.iter().any(|own| own == name) || (name == HEAP && rows.heaps.is_some())
@@ -116,16 +115,16 @@ impl Request {
             self.defaults.iter().rev().filter(|(name, _)| wanted.contains(name) && !in_rows(name))
         {
             // A given bound may use a default variable, which must then come first.
-            let place: Option<usize> =
+            let place =
                 variables.iter().position(|other| other.1.names().contains(name) || !self.assigns(&other.0));
             variables.insert(place.unwrap_or(variables.len()), (name.clone(), SetExpression::parse(values)?));
         }
-        let heap_values: Option<SetExpression> =
+        let heap_values =
             variables.iter().position(|variable| variable.0 == HEAP).map(|index| variables.remove(index).1);
-        let heaps_in_rows: bool = in_rows(HEAP);
-        let grid: Grid = grid(rows, variables, self.limits.steps)?;
-        let game: Game = Game::new(self.rule, &grid.names, self.convention)?;
-        let heaps: Heaps = match heap_values {
+        let heaps_in_rows = in_rows(HEAP);
+        let grid = grid(rows, variables, self.limits.steps)?;
+        let game = Subtraction::new(self.rule, &grid.names, self.convention)?;
+        let heaps = match heap_values {
             Some(values) => Heaps::Set(Box::new(values.resolve(&grid.names)?)),
             None if heaps_in_rows => Heaps::Rows,
             None if has_heaps => {
@@ -133,11 +132,11 @@ impl Request {
             }
             None => Heaps::None,
         };
-        let job: Job = Job::new(game, self.built_in, grid, heaps, self.filter.as_deref(), self.limits)?;
+        let job = Job::new(game, self.built_in, grid, heaps, self.filter.as_deref(), self.limits)?;
         // A misspelt name leaves a variable unused, and is the better thing to report.
         expressions.iter().try_for_each(|text| job.expression_with_text(text).map(drop))?;
         if let Some((name, _)) = self.assignments.iter().find(|(name, _)| !used.contains(name)) {
-            let fix: &str = if name == HEAP {
+            let fix = if name == HEAP {
                 "remove it: this result does not depend on the heap"
             } else {
                 "remove it, or use it in the game"
@@ -160,7 +159,7 @@ impl Request {
                 return Err(Error::input(format!("`{name}` is given values twice"))
                     .help(format!("list them together: {name}=1,2,5..9")));
             }
-            let values: SetExpression = SetExpression::parse(values)?;
+            let values = SetExpression::parse(values)?;
             if values.names().iter().any(|used| used == HEAP) {
                 return Err(Error::input(format!(
                     "the values of `{name}` use the heap n, which varies fastest"
@@ -173,9 +172,9 @@ impl Request {
     }
 }
 
-fn grid(rows: Option<Rows>, variables: Vec<(String, SetExpression)>, steps: u64) -> Result<Grid> {
-    let names: Vec<String> = rows.as_ref().map_or(Vec::new(), |rows| rows.names.clone());
-    let mut grid: Grid = Grid { axes: rows.into_iter().map(Axis::Rows).collect(), names, steps };
+fn grid(rows: Option<PointList>, variables: Vec<(String, SetExpression)>, steps: u64) -> Result<Grid> {
+    let names = rows.as_ref().map_or(Vec::new(), |rows| rows.names.clone());
+    let mut grid = Grid { axes: rows.into_iter().map(Axis::Rows).collect(), names, steps };
     for (name, values) in variables {
         grid.axes
             .push(Axis::Variable { slot: grid.names.len(), values: Box::new(values.resolve(&grid.names)?) });

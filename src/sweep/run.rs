@@ -59,9 +59,9 @@ impl<P: Part> Outlet<'_, P> {
     }
 
     fn hand_on(&mut self, end: Place, error: Option<Error>) {
-        let part: P = std::mem::take(&mut self.part);
-        let bytes: usize = part.bytes() + size_of::<Chunk<Delivery<P>>>();
-        let content: Delivery<P> = Delivery { part, has_point: std::mem::take(&mut self.has_point), error };
+        let part = std::mem::take(&mut self.part);
+        let bytes = part.bytes() + size_of::<Chunk<Delivery<P>>>();
+        let content = Delivery { part, has_point: std::mem::take(&mut self.has_point), error };
         (self.send)(Chunk { start: std::mem::replace(&mut self.start, end), end, bytes, content });
     }
 }
@@ -95,17 +95,16 @@ impl<'j> Sweep<'j> {
         visit: impl Fn(&mut Point, &mut Outlet<P>) -> Result<()> + Sync,
         mut consume: impl FnMut(P, Option<u64>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let pieces: Pieces = Pieces::new(self.slice.clone(), Cursor::at(&self.job.grid, self.slice.start)?);
-        let stopped: AtomicBool = AtomicBool::new(false);
-        let (mut result, mut has_point): (Result<()>, bool) =
-            (Ok(()), self.job.is_shard || self.slice != self.job.slice);
+        let pieces = Pieces::new(self.slice.clone(), Cursor::at(&self.job.grid, self.slice.start)?);
+        let stopped = AtomicBool::new(false);
+        let (mut result, mut has_point) = (Ok(()), self.job.is_shard || self.slice != self.job.slice);
         let mut deliver = |chunk: Chunk<Delivery<P>>| {
             let Delivery { part, error, .. } = chunk.content;
             has_point |= chunk.content.has_point;
             if stopped.load(Ordering::Relaxed) {
                 return;
             }
-            let boundary: Option<u64> = (chunk.end.1 == 0).then_some(chunk.end.0);
+            let boundary = (chunk.end.1 == 0).then_some(chunk.end.0);
             result = match (consume(part, boundary), error) {
                 (Ok(ControlFlow::Continue(())), None) => return,
                 (Ok(ControlFlow::Break(())), _) => Ok(()),
@@ -113,13 +112,13 @@ impl<'j> Sweep<'j> {
             };
             stopped.store(true, Ordering::Relaxed);
         };
-        let threads: usize =
+        let threads =
             self.job.threads.min((self.slice.end - self.slice.start).try_into().unwrap_or(usize::MAX));
         if threads <= 1 {
             self.work(&pieces, &stopped, &visit, &mut deliver);
         } else {
-            let pool: rayon::ThreadPool = pool(threads)?;
-            let ordered: Ordered<Delivery<P>> = Ordered::new(self.slice.start, threads);
+            let pool = pool(threads)?;
+            let ordered = Ordered::new(self.slice.start, threads);
             let stop = || {
                 stopped.store(true, Ordering::Relaxed);
                 ordered.close();
@@ -152,18 +151,17 @@ impl<'j> Sweep<'j> {
         visit: &impl Fn(&mut Point, &mut Outlet<P>) -> Result<()>,
         send: &mut dyn FnMut(Chunk<Delivery<P>>),
     ) {
-        let mut point: Point = Point::new(self.job, self.needs, stopped);
-        let mut outlet: Outlet<P> =
-            Outlet { part: P::default(), start: (0, 0), index: 0, has_point: false, send };
+        let mut point = Point::new(self.job, self.needs, stopped);
+        let mut outlet = Outlet { part: P::default(), start: (0, 0), index: 0, has_point: false, send };
         let mut finished: Option<(u64, Duration)> = None;
         while let Some(piece) = pieces.take(finished).filter(|_| !stopped.load(Ordering::Relaxed)) {
-            let (first, started): (u64, Instant) = (piece.first, Instant::now());
-            let mut cursor: Cursor = piece.cursor.clone();
-            let (mut handed_on, mut clock_points): (Instant, u64) = (started, CLOCK_POINTS);
+            let (first, started) = (piece.first, Instant::now());
+            let mut cursor = piece.cursor.clone();
+            let (mut handed_on, mut clock_points) = (started, CLOCK_POINTS);
             (outlet.start, outlet.index) = ((first, 0), first);
             let mut error: Option<Error> = None;
             while !stopped.load(Ordering::Relaxed) && piece.claim() {
-                let is_due: bool = outlet.index & (clock_points - 1) == 0 && handed_on.elapsed() > PART_TIME;
+                let is_due = outlet.index & (clock_points - 1) == 0 && handed_on.elapsed() > PART_TIME;
                 if outlet.start.0 < outlet.index && (is_due || outlet.part.bytes() >= PART_BYTES) {
                     outlet.hand_on((outlet.index, 0), None);
                     (handed_on, clock_points) = (Instant::now(), if is_due { 1 } else { clock_points });
@@ -178,7 +176,7 @@ impl<'j> Sweep<'j> {
                 }
             }
             // A failed point is never complete, so its chunk does not end between two points.
-            let end: Place = (outlet.index, if error.is_some() { u64::MAX } else { 0 });
+            let end = (outlet.index, if error.is_some() { u64::MAX } else { 0 });
             // If another worker took the whole piece, the chunk that starts here is that worker's.
             if end != outlet.start {
                 outlet.hand_on(end, error);
@@ -205,7 +203,7 @@ fn step<P: Part>(
     if !cursor.advance()? {
         return Ok(false);
     }
-    let visited: Result<()> = point.arrive(cursor).and_then(|arrival| {
+    let visited = point.arrive(cursor).and_then(|arrival| {
         outlet.has_point |= arrival != Arrival::Outside;
         if arrival == Arrival::Solved { visit(point, outlet) } else { Ok(()) }
     });

@@ -53,8 +53,7 @@ impl Law {
             1 => Some(name.clone()),
             _ => Some(format!("{factor}{name}")),
         };
-        let terms: String =
-            self.factors.iter().zip(names).filter_map(term).collect::<Vec<String>>().join("+");
+        let terms = self.factors.iter().zip(names).filter_map(term).collect::<Vec<String>>().join("+");
         match self.constant {
             constant if terms.is_empty() => constant.to_string(),
             0 => terms,
@@ -72,7 +71,7 @@ fn best_law(rows: &[&Row], parameters: usize, all: usize) -> Option<Law> {
             (0..parameters).map(|at| (digits / base.pow(at as u32) % base) as i128).collect();
         let mut constants: Vec<i128> = rows.iter().filter_map(|row| remainder(&factors, row)).collect();
         constants.sort_unstable();
-        let least: usize = (all / 40).max(3);
+        let least = (all / 40).max(3);
         for run in constants.chunk_by(|a, b| a == b).filter(|run| run.len() >= least) {
             if best.as_ref().is_none_or(|(most, _)| run.len() > *most) {
                 best = Some((run.len(), Law { factors: factors.clone(), constant: run[0] }));
@@ -93,8 +92,7 @@ pub(super) fn groups(names: &[String], rows: &[Row]) -> Vec<Group> {
         laws.push(law);
     }
     // A point can obey two laws, as k = 1 obeys both 2 and k+1. It goes where the description is simpler.
-    let readings: [Vec<Group>; 2] =
-        [false, true].map(|last_law| sort_into_groups(names, rows, &laws, last_law));
+    let readings = [false, true].map(|last_law| sort_into_groups(names, rows, &laws, last_law));
     let length = |groups: &Vec<Group>| groups.iter().map(|group| group.members.len()).sum::<usize>();
     readings.into_iter().min_by_key(length).unwrap_or_default()
 }
@@ -103,7 +101,7 @@ fn sort_into_groups(names: &[String], rows: &[Row], laws: &[Law], last_law: bool
     let mut sorted: BTreeMap<(bool, usize, &'static str), Vec<&Row>> = BTreeMap::new();
     for row in rows {
         let mut covering = (0..laws.len()).filter(|&at| laws[at].covers(row));
-        let law: Option<usize> = if last_law { covering.next_back() } else { covering.next() };
+        let law = if last_law { covering.next_back() } else { covering.next() };
         sorted.entry((row.cycle.is_none(), law.unwrap_or(laws.len()), row.evidence)).or_default().push(row);
     }
     let group = |((_, law, evidence), members): ((bool, usize, &'static str), Vec<&Row>)| -> Group {
@@ -130,9 +128,9 @@ fn spread(values: impl Iterator<Item = i128> + Clone) -> String {
 }
 
 fn describe(names: &[String], members: &[&Row], rows: &[Row]) -> String {
-    let [name]: &[String] = names else {
+    let [name] = names else {
         let values = names.iter().zip(&members[0].point).map(|(name, value)| format!("{name}={value}"));
-        let first: String = values.collect::<Vec<String>>().join(" ");
+        let first = values.collect::<Vec<String>>().join(" ");
         return match members.len() {
             1 => first,
             all if all == rows.len() => "all".to_owned(),
@@ -146,7 +144,7 @@ fn describe(names: &[String], members: &[&Row], rows: &[Row]) -> String {
 }
 
 fn listed<'a>(values: impl ExactSizeIterator<Item = &'a i128>) -> String {
-    let more: Option<String> = (values.len() > MOST_LISTED).then(|| "…".to_owned());
+    let more = (values.len() > MOST_LISTED).then(|| "…".to_owned());
     values.take(MOST_LISTED).map(i128::to_string).chain(more).collect::<Vec<String>>().join(", ")
 }
 
@@ -157,7 +155,7 @@ fn as_residues(name: &str, inside: &BTreeSet<i128>, all: &BTreeSet<i128>, modulu
         *classes.entry(value.rem_euclid(modulus)).or_insert(inside.contains(value)) == inside.contains(value)
     };
     let tail: Vec<&i128> = all.iter().rev().take_while(agrees).collect();
-    let start: i128 = **tail.iter().rev().find(|value| inside.contains(value))?;
+    let start = **tail.iter().rev().find(|value| inside.contains(value))?;
     let early: Vec<&i128> = inside.range(..start).collect();
     // Every class must have been seen to repeat.
     if tail.len() < 3 * classes.len() || early.len() > 3 {
@@ -167,14 +165,14 @@ fn as_residues(name: &str, inside: &BTreeSet<i128>, all: &BTreeSet<i128>, modulu
         classes.iter().filter(move |class| *class.1 == wanted).map(|class| class.0.to_string())
     };
     let (kept, dropped): (Vec<String>, Vec<String>) = (residues(true).collect(), residues(false).collect());
-    let class: Option<String> = match (kept.as_slice(), dropped.as_slice()) {
+    let class = match (kept.as_slice(), dropped.as_slice()) {
         (_, []) => None,
         ([only], _) => Some(format!("{name}%{modulus} == {only}")),
         (_, [only]) => Some(format!("{name}%{modulus} != {only}")),
         _ => Some(format!("{name}%{modulus} in {{{}}}", kept.join(","))),
     };
-    let bound: Option<String> = (tail.len() < all.len()).then(|| format!("{name} >= {start}"));
-    let rule: String = class.into_iter().chain(bound).collect::<Vec<String>>().join(", ");
+    let bound = (tail.len() < all.len()).then(|| format!("{name} >= {start}"));
+    let rule = class.into_iter().chain(bound).collect::<Vec<String>>().join(", ");
     Some(match (rule.is_empty(), early.is_empty()) {
         (true, _) => "all".to_owned(),
         (_, true) => rule,
@@ -188,7 +186,7 @@ mod tests {
 
     fn summary(values: std::ops::RangeInclusive<i128>, period: impl Fn(i128) -> Option<i128>) -> Vec<String> {
         let row = |k: i128| Row { point: vec![k], cycle: period(k).map(|period| (0, period)), evidence: "" };
-        let groups: Vec<Group> = groups(&["k".to_owned()], &values.clone().map(row).collect::<Vec<Row>>());
+        let groups = groups(&["k".to_owned()], &values.clone().map(row).collect::<Vec<Row>>());
         assert_eq!(groups.iter().map(|group| group.count).sum::<usize>(), values.count());
         groups.iter().map(|group| format!("{}: {}", group.members, group.period)).collect()
     }

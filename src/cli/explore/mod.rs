@@ -12,17 +12,17 @@ use clap::Args;
 use super::check::{claim_texts, status, test};
 use super::heatmap::Origin;
 use super::options::SweepOptions;
-use super::output::Output;
 use super::table::letters;
 use super::{Status, rows};
 use crate::error::{Error, ErrorKind, Result};
-use crate::export::columns::{PeriodColumns, TableColumns};
-use crate::export::report::{FILES, Report};
-use crate::export::rows::Format;
-use crate::export::verdict::Judged;
-use crate::game::BUILT_IN;
+use crate::games::BUILT_IN;
+use crate::games::subtraction::Values;
+use crate::io::Output;
+use crate::render::columns::{PeriodColumns, TableColumns};
+use crate::render::report::{FILES, Report};
+use crate::render::rows::Format;
+use crate::render::verdict::Judged;
 use crate::sweep::{Claims, Request};
-use crate::values::Values;
 use plan::Plan;
 use survey::Survey;
 
@@ -79,7 +79,7 @@ impl Arguments {
                 .help("list its moves, as in 1,2,k, or name a built-in game"));
         }
         let request = |name: &str| {
-            let mut sweep: SweepOptions = self.sweep.clone();
+            let mut sweep = self.sweep.clone();
             sweep.game.words.insert(0, name.to_string());
             sweep.request()
         };
@@ -90,11 +90,11 @@ impl Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let mut judged: Vec<Judged> = Vec::new();
     for (done, request) in arguments.requests()?.into_iter().enumerate() {
-        let claims: Vec<&str> = claim_texts(&arguments.claim, &request);
-        let plan: Plan = Plan::new(request, &claims, arguments.grundy)?;
-        let folder: PathBuf = arguments.out_dir.join(arguments.name.clone().unwrap_or_else(|| plan.name()));
-        let report: Report = in_folder(&folder, || explore(arguments, &plan, &claims, &folder))?;
-        let summary: String = format!("{}{}", if done > 0 { "\n" } else { "" }, report.summary(&folder));
+        let claims = claim_texts(&arguments.claim, &request);
+        let plan = Plan::new(request, &claims, arguments.grundy)?;
+        let folder = arguments.out_dir.join(arguments.name.clone().unwrap_or_else(|| plan.name()));
+        let report = in_folder(&folder, || explore(arguments, &plan, &claims, &folder))?;
+        let summary = format!("{}{}", if done > 0 { "\n" } else { "" }, report.summary(&folder));
         // The files and the status are the result, even if nobody reads the summary.
         match Output::open(None)?.finish_with(summary.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::ClosedPipe => return Err(error),
@@ -107,7 +107,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
 /// Makes `folder` for `work`, and takes away the folders that it made if they are still empty after a failure.
 fn in_folder<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
     let made: Vec<&Path> = folder.ancestors().take_while(|path| !path.exists()).collect();
-    let result: Result<T> = std::fs::create_dir_all(folder)
+    let result = std::fs::create_dir_all(folder)
         .map_err(|error| Error::io(format!("make the folder {}", folder.display()), &error))
         .map_err(|error| error.help("--out-dir and --name choose another"))
         .and_then(|()| work());
@@ -121,14 +121,12 @@ fn in_folder<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
 fn explore(arguments: &Arguments, plan: &Plan, claims: &[&str], folder: &Path) -> Result<Report> {
     let (job, grundy, quiet) = (&plan.job, arguments.grundy, arguments.sweep.run.quiet);
     let [image, table, periods, write_up] = FILES.map(|name| Output::open(Some(&folder.join(name))));
-    let [image, table, periods, write_up]: [Output; 4] = [image?, table?, periods?, write_up?];
+    let [image, table, periods, write_up] = [image?, table?, periods?, write_up?];
 
-    let survey: Survey = Survey::of(plan, grundy, quiet)?;
-    let claims: Vec<Judged> =
-        if claims.is_empty() { Vec::new() } else { test(job, &Claims::new(job, claims)?, quiet)? };
-    let (png, caption): (Vec<u8>, String) =
-        picture::draw(arguments, plan, &Origin::of(&plan.request), &survey)?;
-    let report: Report = Report {
+    let survey = Survey::of(plan, grundy, quiet)?;
+    let claims = if claims.is_empty() { Vec::new() } else { test(job, &Claims::new(job, claims)?, quiet)? };
+    let (png, caption) = picture::draw(arguments, plan, &Origin::of(&plan.request), &survey)?;
+    let report = Report {
         game: job.describe(),
         title: job.built_in.map(|game| game.title),
         rule: job.game.set().braced(),
@@ -145,7 +143,7 @@ fn explore(arguments: &Arguments, plan: &Plan, claims: &[&str], folder: &Path) -
         command: plan.command(arguments),
     };
 
-    let columns: TableColumns = TableColumns { grundy, ..TableColumns::default() };
+    let columns = TableColumns { grundy, ..TableColumns::default() };
     rows::write(job, &columns, Format::Csv, table, quiet)?;
     rows::write(job, &PeriodColumns { grundy, pattern: false }, Format::Csv, periods, quiet)?;
     image.finish_with(&png)?;

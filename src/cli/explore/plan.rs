@@ -5,13 +5,12 @@ use num_bigint::BigUint;
 use super::Arguments;
 use crate::cli::heatmap::{Origin, periodicity};
 use crate::error::{Error, Result};
-use crate::export::formula::{Digest, digest};
-use crate::game::{HEAP, Moves};
+use crate::games::subtraction::period::{Periodicity, Repeat};
+use crate::games::subtraction::{HEAP, Moves, Values};
 use crate::lang::{Env, Members};
 use crate::limits::Limits;
-use crate::period::{Periodicity, Repeat};
+use crate::render::formula::{Digest, digest};
 use crate::sweep::{HeapUse, Job, Request};
-use crate::values::Values;
 
 /// Periods are held in memory to be grouped, and `table.csv` should stay near a gigabyte.
 const MOST_POINTS: u64 = 1_000_000;
@@ -45,10 +44,10 @@ struct Census {
 
 /// Refuses a grid that is too large, or at some point of which the rule gives an illegal move.
 fn check_grid(job: &Job, origin: &Origin) -> Result<Census> {
-    let (mut members, mut moves): (Members, Moves) = (Members::default(), Moves::default());
+    let (mut members, mut moves) = (Members::default(), Moves::default());
     let (mut points, mut largest, mut rows): (u64, u128, BigUint) = (0, 0, BigUint::ZERO);
-    let names: &[String] = job.parameters();
-    let (mut before, mut varies): (Vec<i128>, Vec<bool>) = (Vec::new(), vec![false; names.len()]);
+    let names = job.parameters();
+    let (mut before, mut varies) = (Vec::new(), vec![false; names.len()]);
     job.walk(|point, heaps| {
         // In a grid only the first change is a choice; a file's rows come in any order.
         let changed = (0..before.len()).filter(|&slot| before[slot] != point[slot]);
@@ -65,8 +64,8 @@ fn check_grid(job: &Job, origin: &Origin) -> Result<Census> {
             )
             .help("narrow the ranges; `periods`, `check` and `heatmap` take larger ones"));
         }
-        let slots: Vec<i128> = [point, &[0]].concat();
-        let env: Env = Env { slots: &slots, steps: job.limits.steps };
+        let slots = [point, &[0]].concat();
+        let env = Env { slots: &slots, steps: job.limits.steps };
         job.game.moves(env, &mut members, &mut moves).map_err(|error| error.at(job.describe_point(point)))
     })?;
     let varying: Vec<(usize, String)> =
@@ -77,8 +76,8 @@ fn check_grid(job: &Job, origin: &Origin) -> Result<Census> {
 /// The rows of a single game's picture: their width, and how many show the preperiod and four repeats.
 fn rows(periodicity: Periodicity) -> Option<(u64, u128)> {
     let Repeat { preperiod, period } = periodicity.found()?;
-    let width: u128 = period * (ROW / period).max(1);
-    let count: u128 = preperiod.div_ceil(width).saturating_add(4);
+    let width = period * (ROW / period).max(1);
+    let count = preperiod.div_ceil(width).saturating_add(4);
     (width.saturating_mul(count) <= MOST_FOLDED_HEAPS).then_some((width as u64, count))
 }
 
@@ -88,11 +87,11 @@ impl Plan {
             request.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
         let length: u32 = [30, 30, 40, 12, 6].get(open.len()).copied().unwrap_or(2);
         let complete = |start: u32, last_heap: u128| -> Result<(Request, Job, Census)> {
-            let mut request: Request = request.clone();
+            let mut request = request.clone();
             let range = |name: &String| (name.clone(), format!("{start}..{}", start + length - 1));
             request.defaults =
                 open.iter().map(range).chain([(HEAP.to_string(), format!("0..{last_heap}"))]).collect();
-            let job: Job = request.clone().job(claims, HeapUse::Always)?;
+            let job = request.clone().job(claims, HeapUse::Always)?;
             check_grid(&job, &Origin::of(&request)).map(|census| (request, job, census))
         };
         // A built-in game's own range says where its problem starts.
@@ -111,12 +110,11 @@ impl Plan {
             _ => 29,
         };
         if census.points == 1 {
-            let found: Periodicity =
-                periodicity(&job, if grundy { "grundy" } else { "win" }, &Origin::of(&request))?;
+            let found = periodicity(&job, if grundy { "grundy" } else { "win" }, &Origin::of(&request))?;
             fold = rows(found).map(|(width, _)| (found, width));
             last_heap = rows(found).map_or(20 * ROW, |(width, count)| u128::from(width) * count) - 1;
         }
-        let (request, job, _): (Request, Job, Census) = complete(start, last_heap)?;
+        let (request, job, _) = complete(start, last_heap)?;
         let is_default =
             |range: &(String, String)| !request.assigns(&range.0) && request.defaults.contains(range);
         let chosen: Vec<String> = job.ranges().into_iter().filter(is_default).map(|(name, _)| name).collect();
@@ -135,7 +133,7 @@ impl Plan {
 
     /// A folder name that different rules do not share, such as `1-2-k` or `1tok-misere`.
     pub(super) fn name(&self) -> String {
-        let rule: String = self.job.game.set().to_string();
+        let rule = self.job.game.set().to_string();
         let words = [
             ("..", "to"),
             ("-", "minus"),
@@ -145,11 +143,10 @@ impl Plan {
             ("^", "pow"),
             ("%", "mod"),
         ];
-        let spelt: String =
-            words.iter().fold(rule.clone(), |text, (symbol, word)| text.replace(symbol, word));
+        let spelt = words.iter().fold(rule.clone(), |text, (symbol, word)| text.replace(symbol, word));
         let parts: Vec<&str> =
             spelt.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty()).collect();
-        let mut name: String = parts.join("-");
+        let mut name = parts.join("-");
         if name.is_empty() || name.len() > LONGEST_NAME || rule.contains(['<', '>', '=', '!', '&', '?']) {
             // FNV-1a, which is the same in every build.
             let hash: u32 = rule
@@ -161,15 +158,14 @@ impl Plan {
             (self.job.game.convention.misere, "-misere"),
             (self.job.game.convention.overshoot, "-overshoot"),
         ];
-        let name: String =
-            self.job.built_in.map_or(name.trim_start_matches('-'), |game| game.name).to_string();
+        let name = self.job.built_in.map_or(name.trim_start_matches('-'), |game| game.name).to_string();
         convention.iter().filter(|(is_on, _)| *is_on).fold(name, |name, (_, suffix)| name + suffix)
     }
 
     /// The command that gives the same files: every range spelt out, and nothing that only says where or how fast.
     pub(super) fn command(&self, arguments: &Arguments) -> String {
         let Request { built_in, rule, convention, filter, limits, .. } = &self.request;
-        let mut words: Vec<String> = vec![built_in.map_or(rule.text(), |game| game.name).to_string()];
+        let mut words = vec![built_in.map_or(rule.text(), |game| game.name).to_string()];
         words.extend(self.settings().iter().map(|(name, values)| format!("{name}={values}")));
         let flags = [
             (convention.misere, "--misere"),
@@ -201,7 +197,7 @@ impl Plan {
 
 /// Quoted only where a shell needs it, which `k=3..60` does not.
 fn shell_word(word: &str) -> String {
-    let is_plain: bool = word.chars().all(|c| c.is_ascii_alphanumeric() || "=,.+-_/".contains(c));
+    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "=,.+-_/".contains(c));
     if is_plain {
         word.to_string()
     } else {

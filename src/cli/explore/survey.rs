@@ -6,11 +6,11 @@ use super::behaviour::{Group, Row, groups};
 use super::plan::Plan;
 use crate::cli::progress::Progress;
 use crate::error::{Error, Result};
-use crate::export::counted;
-use crate::export::report::{Periods, SmallCase};
-use crate::period::{Evidence, Periodicity};
+use crate::games::subtraction::Values;
+use crate::games::subtraction::period::{Evidence, Periodicity};
+use crate::render::counted;
+use crate::render::report::{Periods, SmallCase};
 use crate::sweep::{Job, Needs, Sweep, abridged};
-use crate::values::Values;
 
 const SMALL_GAMES: usize = 6;
 const SMALL_HEAPS: usize = 60;
@@ -32,14 +32,13 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn of(Plan { job, varying, .. }: &Plan, grundy: bool, quiet: bool) -> Result<Survey> {
-        let (mut games, mut pattern): (Vec<Solved>, Option<String>) = (Vec::new(), None);
-        let progress: Progress = Progress::of(job, quiet);
+        let (mut games, mut pattern) = (Vec::new(), None);
+        let progress = Progress::of(job, quiet);
         Sweep::new(job, Needs::PERIOD | Needs::GRUNDY_PERIOD.only_if(grundy)).run(
             |point, outlet| {
                 let periods =
                     [Values::Outcome, Values::Grundy].map(|values| point.solution().periodicity(values));
-                let word: Option<String> =
-                    if job.points() == Some(1) { point.solution().pattern() } else { None };
+                let word = if job.points() == Some(1) { point.solution().pattern() } else { None };
                 Vec::push(&mut outlet.part, (Solved { point: point.parameters().to_vec(), periods }, word));
                 Ok(())
             },
@@ -68,7 +67,7 @@ impl Survey {
 
     /// The last table as a sentence, if it has only a few simple laws.
     pub(super) fn laws(&self) -> Option<String> {
-        let groups: Vec<Group> = self.groups(if self.grundy { Values::Grundy } else { Values::Outcome });
+        let groups = self.groups(if self.grundy { Values::Grundy } else { Values::Outcome });
         let is_simple = |group: &Group| {
             group.evidence == Evidence::Proved.name()
                 && !group.period.contains(' ')
@@ -120,7 +119,7 @@ pub(super) fn small_cases(job: &Job, grundy: bool) -> Result<Vec<SmallCase>> {
     let mut cases: Vec<SmallCase> = Vec::new();
     Sweep::new(job, Needs::MOVE | Needs::GRUNDY.only_if(grundy)).run::<Vec<SmallCase>>(
         |point, outlet| {
-            let mut case: SmallCase = SmallCase { point: point.describe(), ..SmallCase::default() };
+            let mut case = SmallCase { point: point.describe(), ..SmallCase::default() };
             point.blocks(|block| {
                 for cell in 0..block.len().min(SMALL_HEAPS - case.heaps.len()) {
                     case.heaps.push(abridged(&block.heap(cell)));

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::lang::{Binary, Env, Expr, Expression, Kind as Node, Unary, Value};
-use crate::plot::Kind;
+use crate::render::plot::Meaning;
 use crate::sweep::{Block, Computed, Job, Needs, Site, Sweep};
 
 /// Nobody tells more colours apart, and each label adds to every pooled pixel's memory.
@@ -15,7 +15,7 @@ pub(super) const UNPROVED: i128 = crate::lang::UNKNOWN;
 
 pub(super) struct Colour {
     expression: Expression,
-    pub(super) kind: Kind,
+    pub(super) kind: Meaning,
     pub(super) needs: Needs,
     /// The computed value that the expression is, if it is nothing more.
     pub(super) plain: Option<Computed>,
@@ -52,21 +52,21 @@ fn too_many_labels() -> Error {
 
 impl Colour {
     pub(super) fn new(job: &Job, text: &str, [win, lose]: [char; 2]) -> Result<Colour> {
-        let mut expression: Expression = job.expression_with_text(text)?;
-        let plain: Option<Computed> = if let Node::Variable { name, .. } = &expression.number.kind {
+        let mut expression = job.expression_with_text(text)?;
+        let plain = if let Node::Variable { name, .. } = &expression.number.kind {
             Computed::named(name)
         } else {
             None
         };
-        let kind: Kind = if let Some(Computed::Win | Computed::Lose) = plain {
+        let kind = if let Some(Computed::Win | Computed::Lose) = plain {
             expression = job.expression("win")?;
-            Kind::Outcome { win: win.into(), lose: lose.into() }
+            Meaning::Outcome { win: win.into(), lose: lose.into() }
         } else if every_result(&expression.number, &is_truth) {
-            Kind::Truth
+            Meaning::Truth
         } else {
-            Kind::Number
+            Meaning::Number
         };
-        let mut colour: Colour =
+        let mut colour =
             Colour { needs: job.needs(&expression), expression, kind, plain, numbers: Vec::new() };
         if let Some(label) = &colour.expression.label {
             if !every_result(label, &|result| !matches!(result, Node::Number(0))) {
@@ -77,7 +77,7 @@ impl Colour {
             if labels.len() > MOST_LABELS {
                 return Err(too_many_labels());
             }
-            colour.kind = Kind::Labels(labels);
+            colour.kind = Meaning::Labels(labels);
         }
         Ok(colour)
     }
@@ -129,7 +129,7 @@ impl Colour {
 
     /// Text counts from 1, as the language numbers it.
     fn label_of(&self, value: Value) -> i128 {
-        let labels: &[String] = &self.expression.labels;
+        let labels = &self.expression.labels;
         if let Value::Text(text) = value {
             1 + labels.iter().take_while(|label| *label != text).count() as i128
         } else {
@@ -177,11 +177,11 @@ impl Colour {
             Err(error) if error.kind() == ErrorKind::Undecided => {}
             result => return result,
         }
-        let (site, job): (&Site, &Job) = (block.site, block.site.job);
-        let mut slots: Vec<i128> = site.env().slots.to_vec();
+        let (site, job) = (block.site, block.site.job);
+        let mut slots = site.env().slots.to_vec();
         for cell in values.len()..block.len() {
-            let loses: Option<bool> = (cell < block.losing().len()).then(|| block.losing().get(cell));
-            let own: [(usize, Option<i128>); 5] = [
+            let loses = (cell < block.losing().len()).then(|| block.losing().get(cell));
+            let own = [
                 (job.heap_slot(), block.small_heap(cell)),
                 (job.slot(Computed::Win), loses.map(|loses| (!loses).into())),
                 (job.slot(Computed::Lose), loses.map(i128::from)),

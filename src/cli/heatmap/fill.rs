@@ -6,10 +6,10 @@ use super::colour::{Colour, UNPROVED};
 use super::frame::{Frame, Span, no_cell};
 use super::seen::Places;
 use crate::cli::progress::Progress;
-use crate::engine::Bits;
 use crate::error::{Error, Result};
-use crate::plot::cells::{Cells, Shape};
-use crate::plot::{Kind, Xy};
+use crate::render::plot::cells::{Cells, Tiling};
+use crate::render::plot::{Meaning, Xy};
+use crate::sequence::Bits;
 use crate::sweep::{Block, Job, Outlet, Part, Point, Sweep};
 
 /// What some consecutive points add to the picture.
@@ -29,11 +29,11 @@ fn known(value: i128) -> Option<i128> {
     (value != UNPROVED).then_some(value)
 }
 
-pub(super) fn fill(job: &Job, frame: &Frame, colour: &Colour, shape: Shape, quiet: bool) -> Result<Cells> {
-    let mut cells: Cells = Cells::new(shape, &colour.kind);
-    let progress: Progress = Progress::of(job, quiet);
+pub(super) fn fill(job: &Job, frame: &Frame, colour: &Colour, tiling: Tiling, quiet: bool) -> Result<Cells> {
+    let mut cells = Cells::new(tiling, &colour.kind);
+    let progress = Progress::of(job, quiet);
     Sweep::new(job, colour.needs).run(
-        |point, outlet| visit(point, outlet, frame, colour, shape),
+        |point, outlet| visit(point, outlet, frame, colour, tiling),
         |patches: Patches, next| {
             progress.reach(next);
             patches.cells.into_iter().for_each(|(cell, value)| cells.add(cell, known(value)));
@@ -49,20 +49,19 @@ fn visit(
     outlet: &mut Outlet<Patches>,
     frame: &Frame,
     colour: &Colour,
-    shape: Shape,
+    tiling: Tiling,
 ) -> Result<()> {
-    let cell: Xy<u64> = frame.cell_of(point.parameters())?;
+    let cell = frame.cell_of(point.parameters())?;
     if !point.job.has_heaps() || matches!(frame.span, Span::Points) {
         outlet.part.cells.push((cell, colour.at_point(point)?));
         return Ok(());
     }
     point.reaches_all()?;
-    let mut pen: Pen = Pen { outlet, colour, shape, first_row: cell.y, row: None };
+    let mut pen = Pen { outlet, colour, tiling, first_row: cell.y, row: None };
     let (mut values, mut spare): (Vec<i128>, Vec<i128>) = (Vec::new(), Vec::new());
     point.blocks(|block| {
-        let start: Option<u64> =
-            frame.heaps.as_ref().map_or(Ok(None), |places| consecutive(block, places))?;
-        if let (Some(start), Kind::Outcome { .. }, true) = (start, &colour.kind, shape.pool.x > 1) {
+        let start = frame.heaps.as_ref().map_or(Ok(None), |places| consecutive(block, places))?;
+        if let (Some(start), Meaning::Outcome { .. }, true) = (start, &colour.kind, tiling.pool.x > 1) {
             pen.count_losses(start, block.losing());
             return Ok(ControlFlow::Continue(()));
         }
@@ -75,7 +74,7 @@ fn visit(
             }
             (_, Some(places)) => {
                 for (index, &value) in values.iter().enumerate() {
-                    let cell: Xy<u64> = pen.cell(place(block, index, places)?);
+                    let cell = pen.cell(place(block, index, places)?);
                     pen.outlet.part.cells.push((cell, value));
                 }
                 pen.outlet.spill();
@@ -102,7 +101,7 @@ fn consecutive(block: &Block, places: &Places) -> Result<Option<u64>> {
 struct Pen<'a, 'o> {
     outlet: &'a mut Outlet<'o, Patches>,
     colour: &'a Colour,
-    shape: Shape,
+    tiling: Tiling,
     first_row: u64,
     /// The row of tiles being written, with one of its rows of cells.
     row: Option<(u64, Cells)>,
@@ -110,7 +109,7 @@ struct Pen<'a, 'o> {
 
 impl Pen<'_, '_> {
     fn cell(&self, place: u64) -> Xy<u64> {
-        Xy { x: place % self.shape.cells.x, y: self.first_row + place / self.shape.cells.x }
+        Xy { x: place % self.tiling.cells.x, y: self.first_row + place / self.tiling.cells.x }
     }
 
     fn lift(&mut self) {
@@ -123,12 +122,12 @@ impl Pen<'_, '_> {
     fn runs(&mut self, start: u64, count: usize, mut write: impl FnMut(&mut Cells, u64, Range<usize>)) {
         let mut done: usize = 0;
         while done < count {
-            let Xy { x, y }: Xy<u64> = self.cell(start + done as u64);
-            if self.row.as_ref().is_some_and(|(old, _)| old / self.shape.pool.y != y / self.shape.pool.y) {
+            let Xy { x, y } = self.cell(start + done as u64);
+            if self.row.as_ref().is_some_and(|(old, _)| old / self.tiling.pool.y != y / self.tiling.pool.y) {
                 self.lift();
             }
-            let (_, row) = self.row.get_or_insert_with(|| (y, Cells::row(self.shape, &self.colour.kind)));
-            let length: usize = (self.shape.cells.x - x).min((count - done) as u64) as usize;
+            let (_, row) = self.row.get_or_insert_with(|| (y, Cells::row(self.tiling, &self.colour.kind)));
+            let length = (self.tiling.cells.x - x).min((count - done) as u64) as usize;
             write(row, x, done..done + length);
             done += length;
         }
@@ -136,11 +135,11 @@ impl Pen<'_, '_> {
 
     /// Pools outcomes a word at a time.
     fn count_losses(&mut self, start: u64, losing: &Bits) {
-        let pool: u64 = self.shape.pool.x;
+        let pool = self.tiling.pool.x;
         self.runs(start, losing.len(), |row, mut x, mut run| {
             while !run.is_empty() {
-                let length: u64 = (pool - x % pool).min(run.len() as u64);
-                let end: usize = run.start + length as usize;
+                let length = (pool - x % pool).min(run.len() as u64);
+                let end = run.start + length as usize;
                 let word = |at: usize| (losing.word(at) << 64_usize.saturating_sub(end - at)).count_ones();
                 let losses: u64 = (run.start..end).step_by(64).map(word).map(u64::from).sum();
                 row.add_many(Xy { x, y: 0 }, Some(0), losses);

@@ -2,10 +2,10 @@
 
 use super::seen::{Places, Seen, SeenHeaps};
 use crate::error::{Error, Result};
-use crate::game::HEAP;
-use crate::period::Periodicity;
-use crate::plot::Xy;
-use crate::plot::axis::{Axis, Steps};
+use crate::games::subtraction::HEAP;
+use crate::games::subtraction::period::Periodicity;
+use crate::render::plot::Xy;
+use crate::render::plot::axis::{Axis, Spacing};
 use crate::sweep::{Job, Request};
 
 /// What a job no longer knows of its request.
@@ -42,7 +42,7 @@ pub(in crate::cli) enum Span {
 struct Variable {
     name: String,
     slot: usize,
-    steps: Steps,
+    spacing: Spacing,
     /// Whether it can vary while those before it stay the same, unlike `c=a+b`.
     is_free: bool,
 }
@@ -60,36 +60,35 @@ pub(super) struct Frame {
 
 /// Walks the grid without solving anything.
 fn variables(job: &Job, origin: &Origin, with_heaps: bool) -> Result<Vec<Variable>> {
-    let names: &[String] = job.parameters();
+    let names = job.parameters();
     let mut seen: Vec<Seen> = names.iter().map(|_| Seen::default()).collect();
-    let (mut heaps, mut is_free): (SeenHeaps, Vec<bool>) =
-        (SeenHeaps::default(), vec![false; names.len() + 1]);
-    let has_common_heaps: bool = job.common_heaps()?.is_some();
+    let (mut heaps, mut is_free) = (SeenHeaps::default(), vec![false; names.len() + 1]);
+    let has_common_heaps = job.common_heaps()?.is_some();
     let mut before: Option<Vec<i128>> = None;
     job.walk(|point, ranges| {
         if with_heaps && !(has_common_heaps && before.is_some()) {
             ranges.iter().try_for_each(|range| heaps.add(range))?;
             is_free[names.len()] |= ranges.len() > 1 || ranges.iter().any(|range| range.count > 1u8.into());
         }
-        let before: &mut Vec<i128> = before.get_or_insert_with(|| point.to_vec());
+        let before = before.get_or_insert_with(|| point.to_vec());
         before.iter().zip(point).position(|(old, new)| old != new).inspect(|&slot| is_free[slot] = true);
         before.copy_from_slice(point);
         seen.iter_mut().zip(point).for_each(|(seen, &value)| seen.add(value));
         Ok(())
     })?;
-    let steps = names.iter().zip(seen).map(|(name, seen)| Ok((name.as_str(), seen.steps(name)?)));
-    let steps: Vec<(&str, Steps)> =
-        steps.chain(with_heaps.then(|| Ok((HEAP, heaps.steps(HEAP)?)))).collect::<Result<_>>()?;
-    if before.is_none() || steps.iter().any(|(_, steps)| steps.count() == 0) {
+    let spacing = names.iter().zip(seen).map(|(name, seen)| Ok((name.as_str(), seen.spacing(name)?)));
+    let spacing: Vec<(&str, Spacing)> =
+        spacing.chain(with_heaps.then(|| Ok((HEAP, heaps.spacing(HEAP)?)))).collect::<Result<_>>()?;
+    if before.is_none() || spacing.iter().any(|(_, spacing)| spacing.count() == 0) {
         return Err(no_cell());
     }
-    let variable = |(slot, (name, steps)): (usize, (&str, Steps))| Variable {
+    let variable = |(slot, (name, spacing)): (usize, (&str, Spacing))| Variable {
         is_free: origin.is_principal(name).unwrap_or(is_free[slot]),
         name: name.to_string(),
         slot,
-        steps: if origin.principal.is_some() { steps.ascending() } else { steps },
+        spacing: if origin.principal.is_some() { spacing.ascending() } else { spacing },
     };
-    Ok(steps.into_iter().enumerate().map(variable).collect())
+    Ok(spacing.into_iter().enumerate().map(variable).collect())
 }
 
 pub(super) fn no_cell() -> Error {
@@ -108,23 +107,22 @@ fn listed(variables: &[Variable]) -> String {
 
 /// "a=5", as an example of fixing a variable.
 fn example(variable: &Variable) -> String {
-    format!("{}={}", variable.name, variable.steps.value(variable.steps.count() - 1))
+    format!("{}={}", variable.name, variable.spacing.value(variable.spacing.count() - 1))
 }
 
 impl Variable {
     fn axis(&self) -> Axis {
-        let title: String = if self.name == HEAP { format!("heap {HEAP}") } else { self.name.clone() };
-        Axis { name: self.name.clone(), title, steps: self.steps.clone() }
+        let title = if self.name == HEAP { format!("heap {HEAP}") } else { self.name.clone() };
+        Axis { name: self.name.clone(), title, spacing: self.spacing.clone() }
     }
 }
 
 impl Frame {
     pub(super) fn new(job: &Job, origin: &Origin, span: Span) -> Result<Frame> {
-        let mut fixed: Vec<Variable> =
-            variables(job, origin, job.has_heaps() && !matches!(span, Span::Points))?;
-        let is_folded: bool = matches!(span, Span::Folded(..));
+        let mut fixed = variables(job, origin, job.has_heaps() && !matches!(span, Span::Points))?;
+        let is_folded = matches!(span, Span::Folded(..));
         let varies =
-            |variable: &mut Variable| variable.steps.count() > 1 || (is_folded && variable.name == HEAP);
+            |variable: &mut Variable| variable.spacing.count() > 1 || (is_folded && variable.name == HEAP);
         let mut varying: Vec<Variable> = fixed.extract_if(.., varies).collect();
         if is_folded && varying.len() > 1 {
             return Err(Error::input(format!("--fold draws one game, but `{}` varies", varying[0].name))
@@ -134,8 +132,8 @@ impl Frame {
             varying.retain(|variable| variable.is_free);
         }
         if varying.len() > 2 {
-            let by_point: &str = "; or leave out n, and colour each game as a whole with --color period";
-            let has_heap: bool = varying.len() == 3 && varying[2].name == HEAP;
+            let by_point = "; or leave out n, and colour each game as a whole with --color period";
+            let has_heap = varying.len() == 3 && varying[2].name == HEAP;
             return Err(Error::input(format!("a picture has two axes, but {} all vary", listed(&varying)))
                 .help(format!(
                     "give all but two of them one value, as in {}{}",
@@ -143,26 +141,25 @@ impl Frame {
                     if has_heap { by_point } else { "" }
                 )));
         }
-        let (across, down): (Option<Variable>, Option<Variable>) =
-            (varying.pop().or_else(|| fixed.pop()), varying.pop());
+        let (across, down) = (varying.pop().or_else(|| fixed.pop()), varying.pop());
         let parameter = |variable: &Option<Variable>| {
-            variable.as_ref().filter(|own| own.name != HEAP).map(|own| (own.slot, Places::of(&own.steps)))
+            variable.as_ref().filter(|own| own.name != HEAP).map(|own| (own.slot, Places::of(&own.spacing)))
         };
         let axis = |variable: &Option<Variable>| variable.as_ref().map_or_else(Axis::blank, Variable::axis);
         Ok(Frame {
             axes: match (span, &across) {
-                (Span::Folded(width, _), Some(heaps)) => folded(&heaps.steps, width)?,
+                (Span::Folded(width, _), Some(heaps)) => folded(&heaps.spacing, width)?,
                 _ => Xy { x: axis(&across), y: axis(&down) },
             },
             parameters: Xy { x: parameter(&across), y: parameter(&down) },
-            heaps: across.filter(|variable| variable.name == HEAP).map(|heaps| Places::of(&heaps.steps)),
+            heaps: across.filter(|variable| variable.name == HEAP).map(|heaps| Places::of(&heaps.spacing)),
             span,
-            fixed: fixed.into_iter().map(|variable| (variable.name, variable.steps.value(0))).collect(),
+            fixed: fixed.into_iter().map(|variable| (variable.name, variable.spacing.value(0))).collect(),
         })
     }
 
     pub(super) fn cells(&self) -> Xy<u64> {
-        Xy { x: self.axes.x.steps.count(), y: self.axes.y.steps.count() }
+        Xy { x: self.axes.x.spacing.count(), y: self.axes.y.spacing.count() }
     }
 
     /// The cell of a point, or the first of its row.
@@ -175,23 +172,23 @@ impl Frame {
 }
 
 /// Axes whose two values add up to a cell's heap.
-fn folded(heaps: &Steps, width: u64) -> Result<Xy<Axis>> {
-    let Steps::Even { first, step: 1, count } = *heaps else {
+fn folded(heaps: &Spacing, width: u64) -> Result<Xy<Axis>> {
+    let Spacing::Even { first, step: 1, count } = *heaps else {
         return Err(
             Error::input("--fold needs consecutive heaps").help("give n one plain range, as in n=0..999")
         );
     };
-    let across: String = if first % i128::from(width) == 0 {
+    let across = if first % i128::from(width) == 0 {
         format!("{HEAP} mod {width}")
     } else {
         "heaps after the row's first".to_string()
     };
-    let axis = |title: String, steps: Steps| Axis { name: HEAP.to_string(), title, steps };
+    let axis = |title: String, spacing: Spacing| Axis { name: HEAP.to_string(), title, spacing };
     Ok(Xy {
-        x: axis(across, Steps::Even { first: 0, step: 1, count: width }),
+        x: axis(across, Spacing::Even { first: 0, step: 1, count: width }),
         y: axis(
             "first heap".to_string(),
-            Steps::Even { first, step: width.into(), count: count.div_ceil(width) },
+            Spacing::Even { first, step: width.into(), count: count.div_ceil(width) },
         ),
     })
 }

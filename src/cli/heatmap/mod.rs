@@ -15,18 +15,18 @@ pub(super) use frame::{Origin, Span};
 pub(super) use subject::{Subject, periodicity};
 
 use super::options::{SweepOptions, count};
-use super::output::Output;
 use super::table::letters;
 use super::{Status, tell};
 use crate::error::{Error, Result};
-use crate::export::columns::TableColumns;
-use crate::game::HEAP;
-use crate::period::{Periodicity, Repeat};
-use crate::plot::cells::{Cells, Shape};
-use crate::plot::palette::Palette;
-use crate::plot::size::Size;
-use crate::plot::terminal::{self, Colours, Window};
-use crate::plot::{Picture, Xy, html, png, svg};
+use crate::games::subtraction::HEAP;
+use crate::games::subtraction::period::{Periodicity, Repeat};
+use crate::io::Output;
+use crate::render::columns::TableColumns;
+use crate::render::plot::cells::Tiling;
+use crate::render::plot::palette::Palette;
+use crate::render::plot::size::Size;
+use crate::render::plot::terminal::{self, Colours, Window};
+use crate::render::plot::{Picture, Xy, html, png, svg};
 use crate::sweep::{HeapUse, Job, Request};
 
 const EXAMPLES: &str = "\
@@ -101,17 +101,16 @@ fn fold(text: &str) -> std::result::Result<Fold, String> {
 impl Arguments {
     fn medium(&self) -> Result<Medium> {
         let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let medium: Medium =
-            match self.output.as_deref().filter(|&path| path != "-").map(extension).as_deref() {
-                None => Medium::Terminal,
-                Some("png") => Medium::Png,
-                Some("svg") => Medium::Svg,
-                Some("html" | "htm") => Medium::Html,
-                Some(_) => {
-                    return Err(Error::input("the file's name does not say what kind of picture to write")
-                        .help("end it in .png, .svg or .html; without -o, the picture is drawn as text"));
-                }
-            };
+        let medium = match self.output.as_deref().filter(|&path| path != "-").map(extension).as_deref() {
+            None => Medium::Terminal,
+            Some("png") => Medium::Png,
+            Some("svg") => Medium::Svg,
+            Some("html" | "htm") => Medium::Html,
+            Some(_) => {
+                return Err(Error::input("the file's name does not say what kind of picture to write")
+                    .help("end it in .png, .svg or .html; without -o, the picture is drawn as text"));
+            }
+        };
         match medium {
             Medium::Html | Medium::Terminal if self.cell.is_some() => {
                 Err(Error::input("--cell sets the pixels of an image, but this picture fits its window")
@@ -138,21 +137,21 @@ impl Arguments {
                     request.defaults.push((HEAP.to_string(), format!("0..{last}")));
                     request.job(&colour, HeapUse::Always)
                 };
-                let periodicity: Periodicity = periodicity(&with_heaps(0)?, &self.color, origin)?;
+                let periodicity = periodicity(&with_heaps(0)?, &self.color, origin)?;
                 let Repeat { preperiod, period } =
                     periodicity.found().ok_or_else(|| no_period(periodicity))?;
-                let width: u64 = period.try_into().map_err(|_| {
+                let width = period.try_into().map_err(|_| {
                     Error::input(format!("the period {period} is too long for a row"))
                         .help("give a width: --fold 100")
                 })?;
-                let rows: u128 = preperiod.div_ceil(period) + REPEATS;
+                let rows = preperiod.div_ceil(period) + REPEATS;
                 Ok((with_heaps(rows * period - 1)?, Span::Folded(width, Some(periodicity))))
             }
         }
     }
 
-    fn picture(&self, subject: &Subject, shape: Shape) -> Result<Picture> {
-        let mut picture: Picture = subject.picture(shape, self.sweep.run.quiet)?;
+    fn picture(&self, subject: &Subject, tiling: Tiling) -> Result<Picture> {
+        let mut picture = subject.picture(tiling, self.sweep.run.quiet)?;
         picture.title = self.title.clone().unwrap_or(picture.title);
         picture.palette = self.palette.clone().unwrap_or_default();
         Ok(picture)
@@ -163,14 +162,14 @@ impl Arguments {
     }
 
     fn image(&self, subject: &Subject, medium: Medium) -> Result<Vec<u8>> {
-        let cells: Xy<u64> = subject.cells();
-        let size: Size = self.cell.map_or(Ok(Size::fitting(cells)), |pixels| Size::exact(cells, pixels))?;
-        let picture: Picture = self.picture(subject, size.shape)?;
+        let cells = subject.cells();
+        let size = self.cell.map_or(Ok(Size::fitting(cells)), |pixels| Size::exact(cells, pixels))?;
+        let picture = self.picture(subject, size.tiling)?;
         self.note(picture.pooling_note("pixel").filter(|_| self.bare));
         if medium == Medium::Svg {
             return svg::render(&picture, size, self.bare).map(String::into_bytes);
         }
-        let missing: String = picture.missing_glyphs();
+        let missing = picture.missing_glyphs();
         self.note((!missing.is_empty() && !self.bare).then(|| {
             format!("the built-in font shows boxes for {missing}; .svg and .html use the reader's fonts")
         }));
@@ -178,16 +177,16 @@ impl Arguments {
     }
 
     fn page(&self, subject: &Subject) -> Result<Vec<u8>> {
-        let shape: Shape = html::shape(subject.cells());
-        let picture: Picture = self.picture(subject, shape)?;
-        let moves: Option<Cells> = subject.winning_moves(shape, self.sweep.run.quiet)?;
+        let tiling = html::tiling(subject.cells());
+        let picture = self.picture(subject, tiling)?;
+        let moves = subject.winning_moves(tiling, self.sweep.run.quiet)?;
         html::render(&picture, &subject.readout(moves.as_ref())).map(String::into_bytes)
     }
 
     fn text(&self, subject: &Subject) -> Result<Vec<u8>> {
-        let window: Window = window();
-        let picture: Picture = self.picture(subject, window.shape(subject.axes()))?;
-        let how: &str = "narrow the ranges to see each cell, or add -o map.html and zoom";
+        let window = window();
+        let picture = self.picture(subject, window.tiling(subject.axes()))?;
+        let how = "narrow the ranges to see each cell, or add -o map.html and zoom";
         self.note(
             picture.pooling_note("character").map(|note| if self.bare { note } else { how.to_string() }),
         );
@@ -196,7 +195,7 @@ impl Arguments {
 }
 
 fn no_period(periodicity: Periodicity) -> Error {
-    let (why, further): (String, &str) = match periodicity.searched() {
+    let (why, further) = match periodicity.searched() {
         Some(heaps) => (format!("no period was found in {heaps} heaps"), "; --max-heaps N searches further"),
         None => ("this game is proved to have no period".to_string(), ""),
     };
@@ -207,17 +206,17 @@ fn no_period(periodicity: Periodicity) -> Error {
 /// The size and colours of standard output, as its terminal and the usual variables give them.
 fn window() -> Window {
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let measured: Option<Xy<u64>> = terminal_size::terminal_size_of(std::io::stdout())
+    let measured = terminal_size::terminal_size_of(std::io::stdout())
         .map(|(columns, lines)| Xy { x: columns.0.into(), y: lines.0.into() });
-    let is_terminal: bool = std::io::stdout().is_terminal();
-    let Xy { x, y }: Xy<u64> = measured.unwrap_or(if is_terminal { Xy { x: 80, y: 24 } } else { NO_WINDOW });
+    let is_terminal = std::io::stdout().is_terminal();
+    let Xy { x, y } = measured.unwrap_or(if is_terminal { Xy { x: 80, y: 24 } } else { NO_WINDOW });
     let side = |name: &str, measured: u64| {
-        let given: Option<u64> = variable(name).and_then(|text| text.parse().ok()).filter(|&side| side > 0);
+        let given = variable(name).and_then(|text| text.parse().ok()).filter(|&side| side > 0);
         given.unwrap_or(measured).min(LARGEST_WINDOW)
     };
-    let is_forced: bool = variable("CLICOLOR_FORCE").is_some_and(|value| value != "0");
-    let can_colour: bool = is_terminal && variable("TERM").is_none_or(|name| name != "dumb");
-    let colours: Colours = match variable("COLORTERM").as_deref() {
+    let is_forced = variable("CLICOLOR_FORCE").is_some_and(|value| value != "0");
+    let can_colour = is_terminal && variable("TERM").is_none_or(|name| name != "dumb");
+    let colours = match variable("COLORTERM").as_deref() {
         _ if variable("NO_COLOR").is_some() || !(is_forced || can_colour) => Colours::None,
         Some("truecolor" | "24bit") => Colours::True,
         _ => Colours::Indexed,
@@ -226,14 +225,14 @@ fn window() -> Window {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let medium: Medium = arguments.medium()?;
-    let request: Request = arguments.sweep.request()?;
-    let origin: Origin = Origin::of(&request);
-    let (job, span): (Job, Span) = arguments.job(request, &origin)?;
-    let output: Output = Output::open(arguments.output.as_deref())?;
-    let letters: [char; 2] = arguments.letters.unwrap_or(TableColumns::default().letters);
-    let subject: Subject = Subject::new(&job, &origin, &arguments.color, span, letters)?;
-    let bytes: Vec<u8> = match medium {
+    let medium = arguments.medium()?;
+    let request = arguments.sweep.request()?;
+    let origin = Origin::of(&request);
+    let (job, span) = arguments.job(request, &origin)?;
+    let output = Output::open(arguments.output.as_deref())?;
+    let letters = arguments.letters.unwrap_or(TableColumns::default().letters);
+    let subject = Subject::new(&job, &origin, &arguments.color, span, letters)?;
+    let bytes = match medium {
         Medium::Png | Medium::Svg => arguments.image(&subject, medium)?,
         Medium::Html => arguments.page(&subject)?,
         Medium::Terminal => arguments.text(&subject)?,

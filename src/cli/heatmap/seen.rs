@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use crate::error::{Error, Result};
 use crate::lang::HeapRange;
-use crate::plot::axis::Steps;
+use crate::render::plot::axis::Spacing;
 
 /// Unevenly spaced values are listed, at about 100 bytes each.
 const MOST_LISTED: u64 = 2_000_000;
@@ -27,8 +27,8 @@ pub(super) struct Seen {
 
 /// Where `value` comes among `count` values that start at `first`.
 fn even_place(first: i128, step: i128, count: u64, value: i128) -> Option<u64> {
-    let distance: i128 = value.checked_sub(first)?;
-    let place: i128 = if step == 1 || distance == 0 { distance } else { distance.checked_div(step)? };
+    let distance = value.checked_sub(first)?;
+    let place = if step == 1 || distance == 0 { distance } else { distance.checked_div(step)? };
     u64::try_from(place).ok().filter(|&at| at < count && place * step == distance)
 }
 
@@ -37,13 +37,13 @@ impl Seen {
         if self.last.replace(value) == Some(value) || self.listed.len() as u64 > MOST_LISTED {
             return;
         }
-        let (first, step, count): (i128, i128, u64) = self.even;
+        let (first, step, count) = self.even;
         if even_place(first, step, count, value).is_some() || self.known.contains(&value) {
             self.has_returned = true;
             return;
         }
         self.is_shuffled |= self.has_returned;
-        let step: i128 = if count == 1 { value.checked_sub(first).unwrap_or(1) } else { step };
+        let step = if count == 1 { value.checked_sub(first).unwrap_or(1) } else { step };
         if count == 0 {
             self.even = (value, 1, 1);
         } else if self.listed.is_empty() && even_place(first, step, count + 1, value).is_some() {
@@ -58,10 +58,10 @@ impl Seen {
     }
 
     /// In the order written if there is one, and otherwise ascending. A repeated value has one place.
-    pub(super) fn steps(mut self, name: &str) -> Result<Steps> {
-        let (first, step, count): (i128, i128, u64) = self.even;
+    pub(super) fn spacing(mut self, name: &str) -> Result<Spacing> {
+        let (first, step, count) = self.even;
         if self.listed.is_empty() {
-            return Ok(Steps::Even { first, step, count });
+            return Ok(Spacing::Even { first, step, count });
         }
         if self.listed.len() as u64 > MOST_LISTED {
             return Err(Error::input(format!(
@@ -72,7 +72,7 @@ impl Seen {
         if self.is_shuffled {
             self.listed.sort_unstable();
         }
-        Ok(Steps::of(self.listed))
+        Ok(Spacing::of(self.listed))
     }
 }
 
@@ -99,7 +99,7 @@ impl SeenHeaps {
             high.max(first).max(last),
             divisor.gcd(&step).gcd(&(first - low)),
         ));
-        let count: u128 = range.count.to_u128().unwrap_or(u128::MAX);
+        let count = range.count.to_u128().unwrap_or(u128::MAX);
         self.added = self.added.saturating_add(count);
         if self.added <= MOST_LISTED.into() {
             (0..count as i128).for_each(|at| self.each.add(first + step * at));
@@ -107,19 +107,18 @@ impl SeenHeaps {
         Ok(())
     }
 
-    pub(super) fn steps(self, name: &str) -> Result<Steps> {
+    pub(super) fn spacing(self, name: &str) -> Result<Spacing> {
         let Some((low, high, divisor)) = self.hull.filter(|_| self.added > MOST_LISTED.into()) else {
-            return self.each.steps(name);
+            return self.each.spacing(name);
         };
-        let step: i128 = divisor.max(1);
-        let count: i64 = i64::try_from((high - low) / step)
-            .ok()
-            .and_then(|gaps| gaps.checked_add(1))
-            .ok_or_else(|| {
+        let step = divisor.max(1);
+        let count = i64::try_from((high - low) / step).ok().and_then(|gaps| gaps.checked_add(1)).ok_or_else(
+            || {
                 Error::input("the heaps span more than the limit of 9e18 columns")
                     .help("narrow the range of n")
-            })?;
-        Ok(Steps::Even { first: low, step, count: count as u64 })
+            },
+        )?;
+        Ok(Spacing::Even { first: low, step, count: count as u64 })
     }
 }
 
@@ -130,15 +129,15 @@ pub(super) enum Places {
 }
 
 impl Places {
-    pub(super) fn of(steps: &Steps) -> Places {
-        match *steps {
-            Steps::Even { first, step, count } => Places::Even(first, step, count),
-            Steps::Listed(ref values) => Places::Listed(values.iter().copied().zip(0..).collect()),
+    pub(super) fn of(spacing: &Spacing) -> Places {
+        match *spacing {
+            Spacing::Even { first, step, count } => Places::Even(first, step, count),
+            Spacing::Listed(ref values) => Places::Listed(values.iter().copied().zip(0..).collect()),
         }
     }
 
     pub(super) fn find(&self, value: i128) -> Result<u64> {
-        let place: Option<u64> = match *self {
+        let place = match *self {
             Places::Even(first, step, count) => even_place(first, step, count, value),
             Places::Listed(ref places) => places.get(&value).copied(),
         };
@@ -151,11 +150,13 @@ mod tests {
     use super::*;
 
     fn axis(values: &[i128]) -> Vec<i128> {
-        let mut seen: Seen = Seen::default();
+        let mut seen = Seen::default();
         values.iter().for_each(|&value| seen.add(value));
-        let steps: Steps = seen.steps("k").unwrap();
-        assert!(values.iter().all(|&value| steps.value(Places::of(&steps).find(value).unwrap()) == value));
-        (0..steps.count()).map(|at| steps.value(at)).collect()
+        let spacing = seen.spacing("k").unwrap();
+        assert!(
+            values.iter().all(|&value| spacing.value(Places::of(&spacing).find(value).unwrap()) == value)
+        );
+        (0..spacing.count()).map(|at| spacing.value(at)).collect()
     }
 
     #[test]
@@ -168,12 +169,12 @@ mod tests {
 
     #[test]
     fn many_heaps_become_one_even_range() {
-        let mut heaps: SeenHeaps = SeenHeaps::default();
+        let mut heaps = SeenHeaps::default();
         for first in [10u32, 4] {
             heaps
                 .add(&HeapRange { first: first.into(), step: 4.into(), count: 1_000_000_000u32.into() })
                 .unwrap();
         }
-        assert_eq!(heaps.steps("n").unwrap(), Steps::Even { first: 4, step: 2, count: 2_000_000_002 });
+        assert_eq!(heaps.spacing("n").unwrap(), Spacing::Even { first: 4, step: 2, count: 2_000_000_002 });
     }
 }

@@ -6,17 +6,16 @@ use super::colour::Colour;
 use super::fill::fill;
 use super::frame::{Frame, Origin, Span};
 use crate::error::{ErrorKind, Result};
-use crate::export::columns::TableColumns;
-use crate::game::HEAP;
-use crate::period::{Periodicity, Repeat};
-use crate::plot::axis::{Axis, grouped};
-use crate::plot::cells::{Cells, Shape};
-use crate::plot::guide::Guide;
-use crate::plot::html::{Readout, WINS_WITHOUT_MOVING};
-use crate::plot::palette::Palette;
-use crate::plot::{Kind, Picture, Xy};
+use crate::games::subtraction::period::{Periodicity, Repeat};
+use crate::games::subtraction::{HEAP, Values};
+use crate::render::columns::TableColumns;
+use crate::render::plot::axis::{Axis, grouped};
+use crate::render::plot::cells::{Cells, Tiling};
+use crate::render::plot::guide::Guide;
+use crate::render::plot::html::{Readout, WINS_WITHOUT_MOVING};
+use crate::render::plot::palette::Palette;
+use crate::render::plot::{Meaning, Picture, Xy};
 use crate::sweep::{Computed, Job, Needs, Sweep};
-use crate::values::Values;
 
 /// A rule or an expression longer than this is cut short in a title or a legend.
 const LONGEST_QUOTE: usize = 160;
@@ -36,8 +35,8 @@ fn sequence_of(needs: Needs) -> Values {
 /// The period of the sequence that `colour` reads, for a job that must have just one game.
 pub(in crate::cli) fn periodicity(job: &Job, colour: &str, origin: &Origin) -> Result<Periodicity> {
     Frame::new(job, origin, Span::Folded(1, None))?;
-    let values: Values = sequence_of(job.needs(&job.expression_with_text(colour)?));
-    let mut found: Periodicity = Periodicity::None { searched: 0 };
+    let values = sequence_of(job.needs(&job.expression_with_text(colour)?));
+    let mut found = Periodicity::None { searched: 0 };
     Sweep::new(job, if values == Values::Grundy { Needs::GRUNDY_PERIOD } else { Needs::PERIOD }).run(
         |point, outlet| {
             Vec::push(&mut outlet.part, point.solution().periodicity(values));
@@ -63,7 +62,7 @@ impl<'j> Subject<'j> {
         span: Span,
         letters: [char; 2],
     ) -> Result<Subject<'j>> {
-        let frame: Frame = Frame::new(job, origin, span)?;
+        let frame = Frame::new(job, origin, span)?;
         Ok(Subject { job, origin, frame, colour: Colour::new(job, colour, letters)? })
     }
 
@@ -81,8 +80,8 @@ impl<'j> Subject<'j> {
     }
 
     /// Computes every cell.
-    pub(in crate::cli) fn picture(&self, shape: Shape, quiet: bool) -> Result<Picture> {
-        let (quantity, title): (String, &str) = match self.colour.plain {
+    pub(in crate::cli) fn picture(&self, tiling: Tiling, quiet: bool) -> Result<Picture> {
+        let (quantity, title) = match self.colour.plain {
             Some(Computed::Win | Computed::Lose) => (String::new(), "Who wins"),
             Some(Computed::Grundy) => ("grundy".into(), "Grundy values of"),
             Some(Computed::Move) => ("move".into(), "Smallest winning moves in"),
@@ -90,7 +89,9 @@ impl<'j> Subject<'j> {
             Some(Computed::Preperiod) => ("preperiod".into(), "Preperiods of"),
             Some(Computed::GrundyPeriod) => ("Grundy period".into(), "Grundy periods of"),
             Some(Computed::GrundyPreperiod) => ("Grundy preperiod".into(), "Grundy preperiods of"),
-            None if self.colour.kind == Kind::Truth => (quote(self.colour.text()), "Where a claim holds in"),
+            None if self.colour.kind == Meaning::Truth => {
+                (quote(self.colour.text()), "Where a claim holds in")
+            }
             None => (quote(self.colour.text()), "A map of"),
         };
         Ok(Picture {
@@ -99,7 +100,7 @@ impl<'j> Subject<'j> {
             axes: self.frame.axes.clone(),
             quantity,
             kind: self.colour.kind.clone(),
-            cells: fill(self.job, &self.frame, &self.colour, shape, quiet)?,
+            cells: fill(self.job, &self.frame, &self.colour, tiling, quiet)?,
             palette: Palette::default(),
             guide: self.end_of_preperiod(),
         })
@@ -107,13 +108,13 @@ impl<'j> Subject<'j> {
 
     /// Everything that the picture depends on besides its rule and axes.
     fn subtitle(&self) -> String {
-        let mut sentences: Vec<String> = vec![self.job.game.convention.to_string()];
+        let mut sentences = vec![self.job.game.convention.to_string()];
         sentences[0][..1].make_ascii_uppercase();
-        let Xy { x, y }: &Xy<Axis> = &self.frame.axes;
-        let has_heaps: bool = !matches!(self.frame.span, Span::Points);
+        let Xy { x, y } = &self.frame.axes;
+        let has_heaps = !matches!(self.frame.span, Span::Points);
         let others = self.job.ranges().into_iter().filter(|(name, _)| *name != x.name && *name != y.name);
         let setting = |(name, values): (String, String)| {
-            let fixed: Option<&(String, i128)> = self.frame.fixed.iter().find(|fixed| fixed.0 == name);
+            let fixed = self.frame.fixed.iter().find(|fixed| fixed.0 == name);
             format!("{name}\u{a0}=\u{a0}{}", fixed.map_or(quote(&values), |fixed| fixed.1.to_string()))
         };
         let settings: Vec<String> = others
@@ -125,11 +126,9 @@ impl<'j> Subject<'j> {
         if let Span::Folded(_, Some(periodicity)) = self.frame.span
             && let Some(Repeat { preperiod, period }) = periodicity.found()
         {
-            let name: &str =
-                if sequence_of(self.colour.needs) == Values::Grundy { "Grundy" } else { "Win/loss" };
-            let evidence: &str =
-                if periodicity.proved().is_some() { "proved" } else { "observed, not proved" };
-            let [period, preperiod]: [String; 2] = [period, preperiod].map(|heaps| grouped(heaps as i128));
+            let name = if sequence_of(self.colour.needs) == Values::Grundy { "Grundy" } else { "Win/loss" };
+            let evidence = if periodicity.proved().is_some() { "proved" } else { "observed, not proved" };
+            let [period, preperiod] = [period, preperiod].map(|heaps| grouped(heaps as i128));
             sentences.push(format!("{name} period {period} from heap {preperiod} ({evidence})"));
         }
         sentences.join(". ") + "."
@@ -139,26 +138,26 @@ impl<'j> Subject<'j> {
         let Span::Folded(width, Some(periodicity)) = self.frame.span else {
             return None;
         };
-        let heap: i128 = periodicity.found()?.preperiod.try_into().ok()?;
-        let place: u64 = self.frame.heaps.as_ref()?.find(heap).ok().filter(|&place| place > 0)?;
+        let heap = periodicity.found()?.preperiod.try_into().ok()?;
+        let place = self.frame.heaps.as_ref()?.find(heap).ok().filter(|&place| place > 0)?;
         // Other colours, such as `move`, may settle later, so the label names what it is true of.
-        let what: &str = if sequence_of(self.colour.needs) == Values::Grundy {
+        let what = if sequence_of(self.colour.needs) == Values::Grundy {
             "Grundy values"
         } else {
             "wins and losses"
         };
-        let label: String = format!("{what} repeat from heap {}", grouped(heap));
+        let label = format!("{what} repeat from heap {}", grouped(heap));
         Some(Guide::divider(Xy { x: place % width, y: place / width }, width, label))
     }
 
     /// Each cell's smallest winning move, where a cell is one heap and that is known.
-    pub(super) fn winning_moves(&self, shape: Shape, quiet: bool) -> Result<Option<Cells>> {
-        if shape.is_pooled() || !self.job.has_heaps() {
+    pub(super) fn winning_moves(&self, tiling: Tiling, quiet: bool) -> Result<Option<Cells>> {
+        if tiling.is_pooled() || !self.job.has_heaps() {
             return Ok(None);
         }
-        let text: String = format!("win and move == 0 ? {WINS_WITHOUT_MOVING} : move");
-        let moves: Colour = Colour::new(self.job, &text, TableColumns::default().letters)?;
-        match fill(self.job, &self.frame, &moves, shape, quiet) {
+        let text = format!("win and move == 0 ? {WINS_WITHOUT_MOVING} : move");
+        let moves = Colour::new(self.job, &text, TableColumns::default().letters)?;
+        match fill(self.job, &self.frame, &moves, tiling, quiet) {
             Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
             cells => cells.map(Some),
         }

@@ -1,0 +1,270 @@
+//! The table of a finite set under normal play, as one plane of bits for each Grundy value. Plane 0
+//! holds the losing heaps. With m moves, the heaps in no plane have the value m.
+
+use std::ops::Range;
+
+use super::shifts::{Shift, Shifts};
+use super::short::Memo;
+use super::words::Extend;
+use crate::games::subtraction::Values;
+use crate::games::subtraction::moves::Interval;
+use crate::sequence::{Bits, ones, word_at};
+use crate::vector::{Backend, Vectorised};
+
+/// Words of history beyond the window, for shifts and for comparing windows at any bit offset.
+const SLACK: usize = 4;
+
+/// Its storage is reused from game to game, so a small game allocates nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct Planes {
+    shifts: Shifts,
+    backend: Backend,
+    memo: Memo,
+    /// Each begins with `pad` words of history, which are 0 before heap 0, and has a spare word at the end.
+    planes: Vec<Vec<u64>>,
+    used: usize,
+    pad: usize,
+    /// Words of heaps that `discard` has dropped.
+    dropped: u64,
+    /// Where plane 0 ends, and where the others do.
+    ends: [usize; 2],
+    taken: Vec<u64>,
+}
+
+impl Planes {
+    pub(crate) fn new(backend: Backend) -> Planes {
+        let planes = vec![Vec::new()];
+        Planes {
+            shifts: Shifts::default(),
+            backend,
+            memo: Memo::default(),
+            planes,
+            used: 1,
+            pad: 0,
+            dropped: 0,
+            ends: [0; 2],
+            taken: Vec::new(),
+        }
+    }
+
+    /// Begins a game whose moves ascend.
+    #[inline]
+    pub(crate) fn start(&mut self, moves: impl Iterator<Item = Interval>) {
+        self.shifts.set(moves);
+        self.pad = self.window() + SLACK;
+        self.restart();
+    }
+
+    /// An empty table of the same game.
+    pub(crate) fn twin(&self) -> Planes {
+        let mut twin = Planes { shifts: self.shifts.clone(), pad: self.pad, ..Planes::new(self.backend) };
+        twin.restart();
+        twin
+    }
+
+    #[inline]
+    pub(super) fn restart(&mut self) {
+        (self.used, self.dropped, self.ends) = (0, 0, [self.pad; 2]);
+        self.open_plane(self.pad);
+    }
+
+    /// Adds a plane in which no heap before word `end` lies.
+    #[inline]
+    fn open_plane(&mut self, end: usize) {
+        if self.used == self.planes.len() {
+            self.planes.push(Vec::new());
+        }
+        let plane = &mut self.planes[self.used];
+        make_room(plane, end);
+        plane[..end].fill(0);
+        self.used += 1;
+    }
+
+    pub(crate) fn largest_move(&self) -> usize {
+        self.shifts.largest
+    }
+
+    /// All the moves, if there are few; otherwise none.
+    pub(crate) fn few_moves(&self) -> &[usize] {
+        self.shifts.first.get(..self.shifts.count).unwrap_or(&[])
+    }
+
+    /// The last this many words decide all later ones.
+    pub(crate) fn window(&self) -> usize {
+        self.shifts.largest.div_ceil(64).max(1)
+    }
+
+    /// About how many shifts a word costs.
+    pub(crate) fn word_cost(&self, values: Values) -> u64 {
+        let shifts = self.shifts.long.len() + 4 * self.shifts.bands.len() + 8;
+        (shifts * Planes::expected(self.shifts.count as u128, values).min(16)) as u64
+    }
+
+    /// How many planes to allow for: many moves seldom give as many values.
+    fn expected(moves: u128, values: Values) -> usize {
+        if values == Values::Outcome { 1 } else { moves.min(255) as usize + 1 }
+    }
+
+    /// Bytes for a table of `heaps` heaps.
+    pub(crate) fn bytes(moves: u128, largest: u128, values: Values, heaps: u128) -> u128 {
+        (heaps / 8 + largest / 8 + 8 * (SLACK as u128 + 3))
+            .saturating_mul(Planes::expected(moves, values) as u128)
+    }
+
+    /// The same for this game's shortest useful table.
+    #[inline]
+    pub(crate) fn least_bytes(&self, values: Values) -> u128 {
+        (8 * (5 * self.window() + SLACK + 3) * Planes::expected(self.shifts.count as u128, values)) as u128
+    }
+
+    /// The most words of heaps that fit in `memory` bytes.
+    pub(crate) fn words_within(&self, values: Values, memory: u64) -> usize {
+        // A shift, not a division: sweeps ask this for every game.
+        let words =
+            (memory / 8) >> Planes::expected(self.shifts.count as u128, values).next_power_of_two().ilog2();
+        usize::try_from(words).unwrap_or(usize::MAX / 64).saturating_sub(self.pad + 1)
+    }
+
+    /// The planes that `values` are made of, with their history.
+    #[inline]
+    pub(crate) fn rows(&self, values: Values) -> &[Vec<u64>] {
+        &self.planes[..if values == Values::Outcome { 1 } else { self.used }]
+    }
+
+    /// The words of a row that hold heaps.
+    #[inline]
+    pub(crate) fn words(&self, values: Values) -> Range<usize> {
+        self.pad..self.ends[values as usize]
+    }
+
+    /// The heaps held.
+    #[inline]
+    pub(crate) fn heaps(&self, values: Values) -> Range<u64> {
+        64 * self.dropped..64 * (self.dropped + self.words(values).len() as u64)
+    }
+
+    /// Computes further, until `words` words of heaps are held.
+    #[inline]
+    pub(crate) fn extend(&mut self, values: Values, words: usize) {
+        let end = self.pad + words;
+        if self.ends[0] < end {
+            make_room(&mut self.planes[0], end);
+            self.run_kernel(0, self.ends[0]..end);
+            self.ends[0] = end;
+        }
+        if values == Values::Grundy && self.ends[1] < end {
+            self.extend_higher(self.ends[1]..end);
+            self.ends[1] = end;
+        }
+    }
+
+    #[inline]
+    fn run_kernel(&mut self, value: usize, words: Range<usize>) {
+        let Planes { shifts, memo, planes, .. } = self;
+        self.backend.run(Extend { shifts, memo, table: &mut planes[value], words, masked: value > 0 });
+    }
+
+    fn extend_higher(&mut self, words: Range<usize>) {
+        for value in 1..self.shifts.count {
+            if value == self.used {
+                if value > 2 && self.taken[..words.len()].iter().all(|&word| word == u64::MAX) {
+                    return;
+                }
+                self.open_plane(words.start);
+            }
+            let (lower, higher) = self.planes.split_at_mut(value);
+            make_room(&mut higher[0], words.end);
+            make_room(&mut self.taken, words.len());
+            let (plane, taken) = (&mut higher[0][words.clone()], &mut self.taken[..words.len()]);
+            if value == 1 {
+                let shift = Shift::new(self.shifts.smallest());
+                self.backend.run(ValueOne { losing: &lower[0], start: words.start, shift, plane, taken });
+                continue;
+            }
+            plane.copy_from_slice(taken);
+            self.run_kernel(value, words.clone());
+            if value + 1 < self.shifts.count {
+                self.taken
+                    .iter_mut()
+                    .zip(&self.planes[value][words.clone()])
+                    .for_each(|(taken, word)| *taken |= word);
+            }
+        }
+    }
+
+    /// Drops the first `words` words of heaps, keeping the history that later ones need.
+    pub(super) fn discard(&mut self, values: Values, words: usize) {
+        let (end, rows) = (self.words(values).end, self.rows(values).len());
+        self.planes[..rows].iter_mut().for_each(|plane| plane.copy_within(words..end, 0));
+        self.ends = [end - words; 2];
+        self.dropped += words as u64;
+    }
+
+    #[inline]
+    fn position(&self, heap: u64) -> usize {
+        64 * self.pad + (heap - 64 * self.dropped) as usize
+    }
+
+    /// The 64 heaps from `heap` on, in the plane of `value`.
+    #[inline]
+    pub(crate) fn word(&self, value: usize, heap: u64) -> u64 {
+        if value < self.used { word_at(&self.planes[value], self.position(heap)) } else { 0 }
+    }
+
+    /// As an outcome, 0 for a loss and 1 for a win.
+    pub(crate) fn value(&self, values: Values, heap: u64) -> usize {
+        let rest: usize = if values == Values::Outcome { 1 } else { self.shifts.count };
+        (0..self.rows(values).len()).find(|&value| self.word(value, heap) & 1 == 1).unwrap_or(rest)
+    }
+
+    pub(crate) fn read_losing(&self, first: u64, count: usize, out: &mut Bits) {
+        let (plane, start) = (&self.planes[0], self.position(first));
+        out.append(count, |done| word_at(plane, start + done));
+    }
+
+    pub(crate) fn read_grundy(&self, first: u64, count: usize, out: &mut Vec<i128>) {
+        let start = out.len();
+        out.resize(start + count, self.shifts.count as i128);
+        for value in 0..self.used {
+            let words = (0..count).step_by(64).map(|done| self.word(value, first + done as u64));
+            ones(words)
+                .take_while(|&index| index < count)
+                .for_each(|index| out[start + index] = value as i128);
+        }
+    }
+}
+
+/// Makes `words` words and a spare one exist. What they hold is left over from earlier games.
+#[inline]
+fn make_room(plane: &mut Vec<u64>, words: usize) {
+    if plane.len() <= words {
+        plane.reserve_exact(words + 1 - plane.len());
+        plane.resize(words + 1, 0);
+    }
+}
+
+/// Value 1 needs no kernel: g(n) = 1 exactly when g(n − smallest move) = 0 (Ferguson's pairing).
+struct ValueOne<'a> {
+    losing: &'a [u64],
+    start: usize,
+    shift: Shift,
+    plane: &'a mut [u64],
+    taken: &'a mut [u64],
+}
+
+impl Vectorised for ValueOne<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<const WORDS: usize>(self) {
+        let ValueOne { losing, start, shift, plane, taken } = self;
+        let sources = losing[start - shift.words - 1..]
+            .iter()
+            .zip(&losing[start - shift.words..])
+            .zip(&losing[start..]);
+        for ((one, taken), ((&lower, &upper), &zero)) in plane.iter_mut().zip(taken).zip(sources) {
+            *one = shift.join(lower, upper);
+            *taken = zero | *one;
+        }
+    }
+}

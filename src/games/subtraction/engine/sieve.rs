@@ -1,0 +1,203 @@
+//! Many irregular moves, such as the squares. The cost is reading the table once for each move, so it is
+//! read a block at a time, at byte offsets: moves that agree modulo 8 then share a single bit shift.
+
+use std::ops::Range;
+
+use super::Table;
+use super::shifts::Shift;
+use crate::games::subtraction::Values;
+use crate::lang::Progression;
+use crate::sequence::{Bits, ones};
+use crate::vector::{Backend, Vectorised};
+
+/// Words read for each move: whole vectors on every back end.
+const READ: usize = 64;
+/// Words in a block. The first word read only supplies the bits that shift into it.
+const BLOCK: usize = READ - 1;
+const BLOCK_BITS: usize = 64 * BLOCK;
+/// Words in a stretch of blocks, over which what is read for one move is still cached for the next.
+const STRETCH: usize = 16 * BLOCK;
+/// Bytes of the table that a stretch reads from at a time: they stay in the first-level cache.
+const CACHED: usize = 24 << 10;
+/// Zero bytes before position 0 of a row, which moves that end in the same stretch read.
+const PAD: usize = 8 * (STRETCH + 1);
+
+/// A set of positions in the two forms that `gather` takes.
+struct Row {
+    bytes: Vec<u8>,
+    /// For each remainder modulo 8, the positions divided by 8, ascending.
+    offsets: [Vec<u32>; 8],
+}
+
+impl Row {
+    fn new(blocks: usize) -> Row {
+        Row { bytes: vec![0; PAD + 8 * BLOCK * blocks], offsets: Default::default() }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, position: usize) {
+        self.bytes[PAD + position / 8] |= 1 << (position % 8);
+        self.offsets[position % 8].push((position / 8) as u32);
+    }
+
+    fn positions(&self) -> impl Iterator<Item = usize> {
+        (0..8).flat_map(|bit| self.offsets[bit].iter().map(move |&byte| 8 * byte as usize + bit))
+    }
+
+    fn clear(&mut self) {
+        for offset in self.offsets.iter_mut().flat_map(|offsets| offsets.drain(..)) {
+            self.bytes[PAD + offset as usize] = 0;
+        }
+    }
+}
+
+/// One Grundy value's heaps; those of value 0 are the losing heaps.
+struct Layer<'a> {
+    /// The moves shorter than a block, as bits, between two zero words.
+    near: &'a [u64],
+    far: &'a Row,
+    found: &'a mut Row,
+    /// The heaps of lower values, to which this layer's are added.
+    taken: &'a mut [u64],
+}
+
+/// The table, and the steps that it took. The moves are below `heaps`.
+pub(super) fn table(runs: &[Progression], values: Values, heaps: usize, backend: Backend) -> (Table, u64) {
+    let blocks = heaps.div_ceil(BLOCK_BITS);
+    let mut moves: Vec<u64> = vec![0; BLOCK * blocks.max(1)];
+    runs.iter().flat_map(|run| run.iter()).for_each(|size| moves[size as usize / 64] |= 1 << (size % 64));
+    let near_words = moves[..BLOCK].iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+    let near = [&[0], &moves[..near_words], &[0]].concat();
+    let (mut far, mut found) = (Row::new(blocks), Row::new(blocks));
+    ones(moves).filter(|&size| size >= BLOCK_BITS).for_each(|size| far.insert(size));
+
+    let mut taken: Vec<u64> = vec![0; BLOCK * blocks];
+    (heaps..blocks * BLOCK_BITS).for_each(|beyond| taken[beyond / 64] |= 1 << (beyond % 64));
+    let mut work = backend.run(Layer { near: &near, far: &far, found: &mut found, taken: &mut taken });
+    if values == Values::Outcome {
+        let mut losing = Bits::default();
+        losing.append(heaps, |done| taken[done / 64]);
+        return (Table::Losing(losing), work);
+    }
+    let mut grundy: Vec<u32> = vec![0; heaps];
+    for value in 1.. {
+        if is_full(&taken) {
+            break;
+        }
+        found.clear();
+        work += backend.run(Layer { near: &near, far: &far, found: &mut found, taken: &mut taken });
+        found.positions().for_each(|heap| grundy[heap] = value);
+    }
+    (Table::Grundy(grundy), work)
+}
+
+/// For each remainder modulo 8, offsets in bytes.
+type Offsets<'a> = [&'a [u32]; 8];
+
+impl Row {
+    #[inline(always)]
+    fn between(&self, bytes: Range<usize>) -> Offsets<'_> {
+        let below = |offsets: &[u32], end: usize| offsets.partition_point(|&byte| (byte as usize) < end);
+        self.offsets
+            .each_ref()
+            .map(|offsets| &offsets[below(offsets, bytes.start.min(bytes.end))..below(offsets, bytes.end)])
+    }
+}
+
+fn size(offsets: &Offsets) -> usize {
+    offsets.iter().map(|group| group.len()).sum()
+}
+
+fn is_full(taken: &[u64]) -> bool {
+    taken.iter().all(|&word| word == u64::MAX)
+}
+
+impl Vectorised for Layer<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<const WORDS: usize>(self) -> u64 {
+        let Layer { near, far, found, taken } = self;
+        let mut work = taken.len() / 4;
+        // This stretch, and the block after it, which the near moves reach into.
+        let mut blocked: [u64; STRETCH + READ] = [0; STRETCH + READ];
+        for (first, taken) in (0..).step_by(8 * STRETCH).zip(taken.chunks_mut(STRETCH)) {
+            blocked.copy_within(STRETCH.., 0);
+            blocked[READ..].fill(0);
+            if is_full(taken) {
+                continue;
+            }
+            // Heaps plus moves is symmetric, so the larger set is shifted by each member of the smaller.
+            let end = first + 8 * taken.len();
+            let by_moves = size(&far.between(0..end)) <= size(&found.between(0..first));
+            // What is settled before the stretch is applied to all of it, a cacheful at a time.
+            let (bytes, shifts, settled): (&[u8], &Row, Range<usize>) =
+                if by_moves { (&found.bytes, far, 8 * STRETCH..end) } else { (&far.bytes, found, 0..first) };
+            for from in settled.clone().step_by(CACHED) {
+                let offsets = shifts.between(from..settled.end.min(from + CACHED));
+                for (block, _) in taken.chunks(BLOCK).enumerate().filter(|(_, taken)| !is_full(taken)) {
+                    gather::<WORDS>(
+                        bytes,
+                        first + 8 * BLOCK * block,
+                        &offsets,
+                        &mut blocked[BLOCK * block..],
+                    );
+                    work += 4 * size(&offsets);
+                }
+            }
+            for (block, taken) in taken.chunks_mut(BLOCK).enumerate().filter(|(_, taken)| !is_full(taken)) {
+                let (start, blocked) = (first + 8 * BLOCK * block, &mut blocked[BLOCK * block..]);
+                let (bytes, offsets) = if by_moves {
+                    (&found.bytes, far.between(0..8 * STRETCH))
+                } else {
+                    (&far.bytes, found.between(first..start))
+                };
+                gather::<WORDS>(bytes, start, &offsets, blocked);
+                work += 4 * size(&offsets) + READ + 8 * walk(near, start, blocked, taken, found);
+            }
+        }
+        work as u64
+    }
+}
+
+/// Takes each free heap of the block at byte `start`, blocks what its near moves reach, and counts them.
+#[inline(always)]
+fn walk(near: &[u64], start: usize, blocked: &mut [u64], taken: &mut [u64], found: &mut Row) -> usize {
+    let mut count: usize = 0;
+    for (index, taken) in taken.iter_mut().enumerate() {
+        while blocked[index] | *taken != u64::MAX {
+            let shift = Shift::new((blocked[index] | *taken).trailing_ones() as usize);
+            *taken |= 1 << shift.bits;
+            found.insert(8 * start + 64 * index + shift.bits as usize);
+            for ((blocked, &lower), &upper) in blocked[index..].iter_mut().zip(near).zip(&near[1..]) {
+                *blocked |= shift.join(lower, upper);
+            }
+            count += 1;
+        }
+    }
+    count
+}
+
+/// Adds to `blocked` the block at byte `start` of `bytes` shifted up by each offset.
+#[inline(always)]
+fn gather<const WORDS: usize>(bytes: &[u8], start: usize, offsets: &Offsets, blocked: &mut [u64]) {
+    for (bits, group) in offsets.iter().enumerate().filter(|(_, group)| !group.is_empty()) {
+        let mut joined: [u64; READ] = [0; READ];
+        // Up to sixteen vectors stay in registers while the offsets go by.
+        let width = READ.min(16 * WORDS);
+        for (part, joined) in joined.chunks_exact_mut(width).enumerate() {
+            let mut sum: [u64; READ] = [0; READ];
+            for &offset in *group {
+                let from = PAD + start - 8 + 8 * width * part - offset as usize;
+                let (source, _) = bytes[from..][..8 * width].as_chunks();
+                for (sum, word) in sum.iter_mut().zip(source) {
+                    *sum |= u64::from_le_bytes(*word);
+                }
+            }
+            joined.copy_from_slice(&sum[..width]);
+        }
+        for (blocked, pair) in blocked.iter_mut().zip(joined.windows(2)) {
+            *blocked |= Shift::new(bits).join(pair[0], pair[1]);
+        }
+    }
+}

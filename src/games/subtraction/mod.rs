@@ -1,0 +1,102 @@
+//! A game: its rule, its convention, and its moves at one point of a grid.
+
+pub(crate) mod engine;
+mod moves;
+pub(crate) mod period;
+pub(crate) mod records;
+pub(crate) mod segments;
+pub(crate) mod solution;
+mod values;
+
+use std::sync::Arc;
+
+pub(crate) use moves::{Finite, HeapRule, Infinite, Moves};
+pub(crate) use values::Values;
+
+use super::convention::Convention;
+use crate::error::{Error, Result};
+use crate::lang::{Env, Members, Set, SetExpression};
+use crate::limits::MAX_MOVE;
+
+/// The name of the heap in every expression.
+pub(crate) const HEAP: &str = "n";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Subtraction {
+    rule: Arc<SetExpression>,
+    pub(crate) convention: Convention,
+    /// The heap's slot, if the rule reads it.
+    heap_slot: Option<usize>,
+    slots: usize,
+}
+
+impl Subtraction {
+    /// The rule may use the `parameters`, which take the first slots, and the heap, which takes the next.
+    pub(crate) fn new(
+        rule: SetExpression,
+        parameters: &[String],
+        convention: Convention,
+    ) -> Result<Subtraction> {
+        let names: Vec<String> = parameters.iter().cloned().chain([HEAP.to_string()]).collect();
+        let rule = rule.resolve(&names)?;
+        let heap_slot = Some(parameters.len()).filter(|&slot| rule.reads(slot));
+        Ok(Subtraction { rule: Arc::new(rule), convention, heap_slot, slots: names.len() })
+    }
+
+    pub(crate) fn set(&self) -> &Set {
+        &self.rule.set
+    }
+
+    pub(crate) fn reads_heap(&self) -> bool {
+        self.heap_slot.is_some()
+    }
+
+    /// The game as understood, such as "moves {1, 2, k}; normal play: …".
+    pub(crate) fn describe(&self) -> String {
+        format!("moves {}; {}", self.set().braced(), self.convention)
+    }
+
+    /// Replaces `moves` with those at a point, reusing its storage and that of `members`.
+    #[inline]
+    pub(crate) fn moves(&self, env: Env, members: &mut Members, moves: &mut Moves) -> Result<()> {
+        if let Some(slot) = self.heap_slot {
+            let slots = env.slots[..self.slots].to_vec();
+            *moves = Moves::ByHeap(HeapRule { rule: self.rule.clone(), slots, slot, steps: env.steps });
+            return Ok(());
+        }
+        self.rule.members(env, members)?;
+        if members.is_endless() {
+            let infinite = Infinite { members: std::mem::take(members), rule: self.rule.clone() };
+            check_move(infinite.between(-i128::MAX, i128::MAX).next().transpose()?.unwrap_or(1))?;
+            *moves = Moves::Infinite(infinite);
+            return Ok(());
+        }
+        if !matches!(moves, Moves::Finite(_)) {
+            *moves = Moves::default();
+        }
+        if let Moves::Finite(finite) = moves {
+            finite.clear();
+            for run in members.finite.iter().map(|run| run.ascending()) {
+                check_move(run.first).and(check_move(run.last))?;
+                finite.add(run, env.steps)?;
+            }
+            finite.merge();
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn check_move(size: i128) -> Result<()> {
+    if (1..=MAX_MOVE).contains(&size) { Ok(()) } else { Err(bad_move(size)) }
+}
+
+#[cold]
+fn bad_move(size: i128) -> Error {
+    if size < 1 {
+        Error::input(format!("the game has the move {size}, but a move must take at least 1 token"))
+            .help("change the rule or the range, or skip such points, as in --where 'k > 0'")
+    } else {
+        Error::input(format!("the move {size} is past the limit of 10^36")).help("use smaller moves")
+    }
+}

@@ -1,0 +1,142 @@
+//! Periods of finite sets. The last max(S) values decide all later ones, so one exact repeat of that
+//! window proves a period. Before heap 0 the planes hold 0, which the recurrence reads like any history.
+
+use std::sync::LazyLock;
+
+use super::needle::Needle;
+use super::{Cycle, brent};
+use crate::games::subtraction::Values;
+use crate::games::subtraction::engine::Planes;
+
+/// Rounding the window to words, and looking at 64 offsets, delays a find by fewer words than this.
+pub(super) const DELAY_WORDS: u64 = 4;
+
+/// What to search for, and how far.
+pub(crate) struct PeriodSearch<'a> {
+    pub(crate) values: Values,
+    /// Distances to try first. They only save time: a comparison still proves each.
+    pub(crate) guesses: &'a [usize],
+    /// The period is known to be a multiple of this.
+    pub(crate) unit: usize,
+    /// A cycle is reported exactly when preperiod + period + largest move is at most this.
+    pub(crate) heaps: u64,
+    /// Past this many bytes, the search goes on without a table.
+    pub(crate) memory: u64,
+}
+
+/// Extends `planes` until they repeat.
+#[inline]
+pub(crate) fn search(planes: &mut Planes, search: &PeriodSearch) -> Option<Cycle> {
+    let values = search.values;
+    let window = planes.window();
+    let wanted = search.heaps / 64 + DELAY_WORDS;
+    let most = planes.words_within(values, search.memory).min(wanted.try_into().unwrap_or(usize::MAX));
+    // Hashing costs a step for each heap of the window, so it waits until the table has cost as much.
+    let mut hash_at: usize = window * if search.guesses.is_empty() { 4 } else { 64 };
+    let mut words = planes.words(Values::Outcome).len().max(3 * window + 1).min(most);
+    let cycle = loop {
+        planes.extend(values, words);
+        let table = Tail { rows: planes.rows(values), words: planes.words(values), window };
+        if let Some(cycle) = search.guesses.iter().find_map(|&distance| table.cycle(distance, search.unit)) {
+            break cycle;
+        }
+        if words >= hash_at.min(most) {
+            if let Some(cycle) =
+                table.earlier_window().and_then(|distance| table.cycle(distance, search.unit))
+            {
+                break cycle;
+            }
+            hash_at = 2 * words;
+        }
+        if words as u64 >= wanted {
+            return None;
+        }
+        if words >= most {
+            break brent::search(planes, search)?;
+        }
+        words = (words + (words / 2).max(4)).min(most);
+    };
+    // The methods find a cycle at different lengths; this rule keeps the result the same for all.
+    (cycle.0.preperiod + cycle.0.period + planes.largest_move() as u128 <= search.heaps.into())
+        .then_some(cycle)
+}
+
+/// A table, looked at from its end.
+pub(super) struct Tail<'a> {
+    pub(super) rows: &'a [Vec<u64>],
+    pub(super) words: std::ops::Range<usize>,
+    pub(super) window: usize,
+}
+
+/// The last bit in words `from..end` that differs from the one `distance` before it.
+#[inline(always)]
+fn last_mismatch(row: &[u64], from: usize, end: usize, distance: usize) -> Option<usize> {
+    let (words, bits) = (distance / 64, distance % 64);
+    let (lower, upper) = (&row[from - words - 1..end - words - 1], &row[from - words..end - words]);
+    row[from..end].iter().zip(lower).zip(upper).enumerate().rev().find_map(
+        |(index, ((&own, &lower), &upper))| {
+            let differing = own ^ (upper << bits | (lower >> 1) >> (63 - bits));
+            (differing != 0).then(|| 64 * (from + index) + differing.ilog2() as usize)
+        },
+    )
+}
+
+impl Tail<'_> {
+    #[inline]
+    fn repeats(&self, distance: usize) -> bool {
+        let end = self.words.end;
+        self.rows.iter().rev().all(|row| last_mismatch(row, end - self.window, end, distance).is_none())
+    }
+
+    /// The cycle, if the last window also lies `distance` heaps earlier.
+    #[inline]
+    fn cycle(&self, distance: usize, unit: usize) -> Option<Cycle> {
+        if distance > 64 * self.words.len() || !self.repeats(distance) {
+            return None;
+        }
+        // Every multiple of the period holds from the same heap on, so walk back with this one.
+        let (origin, end): (usize, usize) = (64 * self.words.start + distance, self.words.end - self.window);
+        let mut holds_from = origin;
+        for row in self.rows {
+            let mismatch =
+                (holds_from / 64 < end).then(|| last_mismatch(row, holds_from / 64, end, distance)).flatten();
+            holds_from = mismatch.map_or(holds_from, |bit| holds_from.max(bit + 1));
+        }
+        Some(Cycle::new((holds_from - origin) as u128, self.least_period(distance, unit) as u128))
+    }
+
+    /// Reduces a period by each prime factor for as long as the window still repeats.
+    #[inline]
+    pub(super) fn least_period(&self, mut period: usize, unit: usize) -> usize {
+        let mut rest: usize = if period == unit { 1 } else { period / unit };
+        let mut refuted: usize = 0;
+        while rest > 1 {
+            let prime = least_factor(rest);
+            rest /= prime;
+            if prime != refuted && self.repeats(period / prime) { period /= prime } else { refuted = prime }
+        }
+        period
+    }
+
+    fn earlier_window(&self) -> Option<usize> {
+        let needle = Needle::new(self.rows, self.words.end, self.window);
+        needle.find(self.rows, self.words.clone()).map(|(end, early)| 64 * (self.words.end - end) - early)
+    }
+}
+
+#[inline]
+fn least_factor(number: usize) -> usize {
+    /// Covers the sums of two moves in the sweeps that people run.
+    const TABLED: usize = 1 << 14;
+    static FACTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+        let mut factors: Vec<u16> = (0..TABLED as u16).collect();
+        for factor in (2..=TABLED.isqrt()).rev() {
+            (factor * factor..TABLED).step_by(factor).for_each(|multiple| factors[multiple] = factor as u16);
+        }
+        factors
+    });
+    match FACTORS.get(number) {
+        Some(&factor) => factor.into(),
+        None => (2..=number.isqrt()).find(|&factor| number.is_multiple_of(factor)).unwrap_or(number),
+    }
+}

@@ -1,0 +1,69 @@
+//! The longest period among all sets of moves with a given largest move.
+
+mod confirm;
+mod lanes;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::games::subtraction::Values;
+use crate::vector::Backend;
+pub(crate) use search::RecordSearch;
+
+/// The 2^m sets of moves up to m must be numbered by one word.
+const MAX_MOVE: u32 = 63;
+
+/// Sets searched together. Fewer leave lanes idle in the last rounds; more fall out of the cache.
+const BATCH: u64 = 4096;
+
+/// A set of moves: bit i stands for the move i + 1. Sets are searched in the order of these numbers.
+pub(crate) type Set = u64;
+
+/// In increasing order.
+pub(crate) fn moves(set: Set) -> impl Iterator<Item = u64> {
+    (1..=u64::from(Set::BITS)).filter(move |size| (set >> (size - 1)) & 1 == 1)
+}
+
+/// Checks a largest move.
+pub(crate) fn largest_move(m: i128) -> Result<u32> {
+    u32::try_from(m).ok().filter(|m| (1..=MAX_MOVE).contains(m)).ok_or_else(|| {
+        Error::input(format!("the largest move must be from 1 to {MAX_MOVE}, not {m}"))
+            .help("try m=1..24; each further m more than doubles the time")
+    })
+}
+
+/// All sets whose largest move is `m`.
+pub(crate) fn sets(m: u32) -> Range<Set> {
+    1 << (m - 1)..1 << m
+}
+
+/// A longest period, and the first set that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) period: u64,
+    pub(crate) set: Set,
+}
+
+impl Record {
+    /// A tie goes to the earlier set, so the order in which records meet does not matter.
+    pub(crate) fn better(self, other: Record) -> Record {
+        if (other.period, self.set) > (self.period, other.set) { other } else { self }
+    }
+}
+
+/// The record among `sets`, on all threads; `None` if there are no sets.
+pub(crate) fn longest(sets: Range<Set>, values: Values) -> Option<Record> {
+    let batches = (sets.end - sets.start).div_ceil(BATCH);
+    let best_of = |batch: u64| -> Option<Record> {
+        let first = sets.start + batch * BATCH;
+        let periods = lanes::periods(first..sets.end.min(first + BATCH), values, Backend::best());
+        let period = *periods.iter().max()?;
+        Some(Record { period, set: first + periods.iter().position(|&found| found == period)? as u64 })
+    };
+    (0..batches).into_par_iter().filter_map(best_of).reduce_with(Record::better)
+}

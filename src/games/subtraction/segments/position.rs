@@ -1,0 +1,111 @@
+//! What the segment method needs of a heap size, so that one proof serves integers and a·k + b.
+
+use std::fmt::Debug;
+
+/// Why a computation stopped early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// Out of steps, or out of range of the integers.
+    Limit,
+    /// The answer differs within the residue class: multiply its modulus by this and start again.
+    Split(usize),
+}
+
+pub(crate) type Attempt<T> = Result<T, Halt>;
+
+/// Steps left. One step is about one letter read or stored.
+#[derive(Debug)]
+pub(crate) struct Budget(pub(crate) u64);
+
+impl Budget {
+    pub(crate) fn spend(&mut self, steps: usize) -> Attempt<()> {
+        let left = self.0.checked_sub(steps as u64);
+        self.0 = left.unwrap_or(0);
+        left.map(drop).ok_or(Halt::Limit)
+    }
+}
+
+/// A heap size or a length. There is no `Ord`: a symbolic comparison holds only from some k on,
+/// so each one goes through a context, which records from where.
+pub(crate) trait Position: Copy + Eq + Debug {
+    type Context: Copy;
+
+    /// A stretch of fixed length up to this is written out without looking for a repeat in it.
+    const WRITTEN_OUT: usize;
+
+    fn constant(value: usize) -> Self;
+
+    /// The value, if it is one number that could index memory.
+    fn fixed(self) -> Option<usize>;
+
+    fn plus(self, other: Self) -> Attempt<Self>;
+
+    fn minus(self, other: Self) -> Attempt<Self>;
+
+    fn less(self, other: Self, context: &mut Self::Context) -> bool;
+
+    fn modulo(self, modulus: usize, context: &Self::Context) -> Attempt<usize>;
+
+    /// The exact quotient, with the context narrowed to where it is exact; `None` if nowhere.
+    fn divide(self, prime: usize, context: &Self::Context) -> Attempt<Option<(Self, Self::Context)>>;
+
+    /// Takes over what was learnt under `narrowed`. A `shorter` period there must hold everywhere.
+    fn adopt(context: &mut Self::Context, narrowed: Self::Context, shorter: bool) -> Attempt<()>;
+
+    fn least(self, other: Self, context: &mut Self::Context) -> Self {
+        if other.less(self, context) { other } else { self }
+    }
+
+    fn greatest(self, other: Self, context: &mut Self::Context) -> Self {
+        if self.less(other, context) { other } else { self }
+    }
+
+    /// `min(self, cap)`.
+    fn at_most(self, cap: usize, context: &mut Self::Context) -> Attempt<usize> {
+        self.least(Self::constant(cap), context).fixed().ok_or(Halt::Limit)
+    }
+
+    /// `less`, for a choice that no conclusion rests on: nothing is recorded.
+    fn looks_less(self, other: Self, context: &Self::Context) -> bool {
+        self.less(other, &mut { *context })
+    }
+}
+
+impl Position for u128 {
+    type Context = ();
+
+    // Below this, a segment of its own costs more than its letters.
+    const WRITTEN_OUT: usize = 4;
+
+    fn constant(value: usize) -> u128 {
+        value as u128
+    }
+
+    fn fixed(self) -> Option<usize> {
+        usize::try_from(self).ok()
+    }
+
+    fn plus(self, other: u128) -> Attempt<u128> {
+        self.checked_add(other).ok_or(Halt::Limit)
+    }
+
+    fn minus(self, other: u128) -> Attempt<u128> {
+        self.checked_sub(other).ok_or(Halt::Limit)
+    }
+
+    fn less(self, other: u128, _: &mut ()) -> bool {
+        self < other
+    }
+
+    fn modulo(self, modulus: usize, _: &()) -> Attempt<usize> {
+        Ok((self % modulus as u128) as usize)
+    }
+
+    fn divide(self, prime: usize, _: &()) -> Attempt<Option<(u128, ())>> {
+        Ok(self.is_multiple_of(prime as u128).then(|| (self / prime as u128, ())))
+    }
+
+    fn adopt(_: &mut (), _: (), _: bool) -> Attempt<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! One solved game. Every command reads only this, whichever kernel made it. Heaps of any size stop
+//! here: they are reduced through a proved cycle, or refused.
+
+mod answer;
+mod best_moves;
+mod count;
+mod finite;
+mod lead;
+mod options;
+mod pattern;
+mod solver;
+mod store;
+#[cfg(test)]
+mod tests;
+mod track;
+mod unbounded;
+
+use num_bigint::BigUint;
+
+pub(crate) use answer::Answer;
+pub(crate) use options::{Tally, WinningMoves};
+pub(crate) use solver::{Solver, Want, Wants};
+
+use super::moves::Moves;
+use crate::error::Result;
+use crate::games::Convention;
+use crate::games::subtraction::Values;
+use crate::games::subtraction::engine::Planes;
+use crate::games::subtraction::period::Periodicity;
+use crate::sequence::Bits;
+use track::{Reader, Track};
+
+#[derive(Debug)]
+pub(crate) struct Solution {
+    moves: Moves,
+    convention: Convention,
+    /// Shared by both tracks of a finite set.
+    planes: Planes,
+    tracks: [Track; 2],
+    /// The limit on moves tried for one heap.
+    steps: u64,
+}
+
+impl Solution {
+    fn reader(&self, values: Values) -> Reader<'_> {
+        Reader { track: &self.tracks[values as usize], planes: &self.planes }
+    }
+
+    /// Meaningful only if this period was wanted.
+    #[inline]
+    pub(crate) fn periodicity(&self, values: Values) -> Periodicity {
+        self.tracks[values as usize].periodicity
+    }
+
+    /// Fails as undecided if `heap` is beyond what is computed or proved.
+    pub(crate) fn reaches(&self, values: Values, heap: &BigUint) -> Result<()> {
+        self.reader(values).near(heap, 1).map(drop)
+    }
+
+    /// Appends `count` heaps from `first` on; a set bit is a losing heap.
+    pub(crate) fn losing(&self, first: &BigUint, count: usize, out: &mut Bits) -> Result<()> {
+        let reader = self.reader(Values::Outcome);
+        reader.near(first, count).map(|first| reader.mask(0, first, count, out))
+    }
+
+    /// Appends the Grundy values of `count` heaps from `first` on.
+    pub(crate) fn grundy(&self, first: &BigUint, count: usize, out: &mut Vec<i128>) -> Result<()> {
+        let reader = self.reader(Values::Grundy);
+        reader.near(first, count).map(|first| reader.values(first, count, out))
+    }
+
+    /// One heap's value; as an outcome, 0 is a loss and 1 a win.
+    pub(crate) fn value(&self, values: Values, heap: &BigUint) -> Result<i128> {
+        let reader = self.reader(values);
+        reader.near(heap, 1).map(|heap| reader.value(heap))
+    }
+}

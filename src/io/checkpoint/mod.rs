@@ -1,0 +1,178 @@
+//! Resumable runs. A checkpoint is a small file, locked while its job runs and only ever replaced whole,
+//! so a kill at any moment leaves either the last state or the one before.
+
+mod format;
+mod rows;
+pub(crate) mod verdicts;
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use format::{Contents, Unreadable};
+pub(crate) use rows::{Digest, RowLog};
+
+/// Saves start this close together, so that even a job killed again and again gets ahead.
+const FIRST_PAUSE: Duration = Duration::from_millis(25);
+/// About the most work that a kill loses. A save waits for the disk, which takes milliseconds.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// Far above any checkpoint: a huge file named by mistake is not read whole.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// The endings of the files beside a checkpoint: its rows, and its next state while that is written.
+pub(crate) const ROWS: &str = ".rows";
+pub(crate) const NEXT: &str = ".next";
+
+const START_AGAIN: &str = "name another file with --checkpoint, or delete this one to start again";
+
+/// The checkpoint of a running job.
+pub(crate) struct Checkpoint {
+    /// As the user wrote it, for messages.
+    name: String,
+    /// With links followed, since a rename would replace the link itself.
+    path: PathBuf,
+    /// Held for its lock, which the system lifts however the process ends.
+    file: File,
+    contents: Contents,
+    saved: Instant,
+    pause: Duration,
+}
+
+impl Checkpoint {
+    /// Takes over the checkpoint of `job`, or starts one. Any other file is refused and left as it is.
+    /// `given` must be an ordinary file if it exists: a device would be replaced.
+    pub(crate) fn open(given: &Path, job: Value) -> Result<Checkpoint> {
+        let name = given.display().to_string();
+        let failed = |error: io::Error| Error::io(format_args!("use the checkpoint {name}"), &error);
+        let Some(file) = lock(given).map_err(failed)? else {
+            return Err(Error::input(format_args!("the checkpoint {name} is in use by a running process"))
+                .help("wait for that run or stop it; runs at the same time need a checkpoint each"));
+        };
+        let path = fs::canonicalize(given).map_err(failed)?;
+        let mut bytes: Vec<u8> = Vec::new();
+        (&file).take(MAX_BYTES).read_to_end(&mut bytes).map_err(failed)?;
+        let contents = Contents { job, state: Value::Null };
+        let mut checkpoint =
+            Checkpoint { name, path, file, contents, saved: Instant::now(), pause: FIRST_PAUSE };
+        // An empty file is one that `lock` made, now or just before a kill.
+        if bytes.is_empty() {
+            checkpoint.save(Value::Null)?;
+        } else {
+            checkpoint.adopt(&bytes)?;
+        }
+        Ok(checkpoint)
+    }
+
+    fn adopt(&mut self, bytes: &[u8]) -> Result<()> {
+        let name = &self.name;
+        let found = Contents::decode(bytes).map_err(|why| match why {
+            Unreadable::Damaged => self.damaged("it does not match its checksum"),
+            Unreadable::Foreign => {
+                Error::input(format_args!("{name} is not a nimscope checkpoint, or is damaged"))
+                    .help("name another file with --checkpoint")
+            }
+            Unreadable::Version(version) => {
+                Error::input(format_args!("the checkpoint {name} has the later format version {version}"))
+                    .help("resume it with the nimscope that wrote it, or a newer one")
+            }
+        })?;
+        // An absent key reads as null, so a later option that is not given still matches an older file.
+        let (theirs, ours) = (&found.job, &self.contents.job);
+        let mut keys = [ours, theirs].into_iter().filter_map(Value::as_object).flat_map(|job| job.keys());
+        if let Some(key) = keys.find(|&key| theirs[key] != ours[key]) {
+            let show =
+                |job: &Value| if job[key].is_null() { "not given".to_owned() } else { job[key].to_string() };
+            return Err(Error::input(format_args!(
+                "the checkpoint {name} belongs to another job: `{key}` was {} and is now {}",
+                show(theirs),
+                show(ours)
+            ))
+            .help(format_args!("repeat the first command, {START_AGAIN}")));
+        }
+        self.contents.state = found.state;
+        Ok(())
+    }
+
+    /// What was last saved, as `read` understands it; `None` if the job is at its start.
+    pub(crate) fn state<T>(&self, read: impl FnOnce(&Value) -> Option<T>) -> Result<Option<T>> {
+        if self.contents.state.is_null() {
+            return Ok(None);
+        }
+        read(&self.contents.state).map(Some).ok_or_else(|| self.damaged("its state does not fit its job"))
+    }
+
+    fn damaged(&self, how: impl std::fmt::Display) -> Error {
+        Error::input(format_args!("the checkpoint {} is damaged: {how}", self.name)).help(START_AGAIN)
+    }
+
+    /// Whether it is time to save. The clock decides only that, never a result.
+    pub(crate) fn due(&self) -> bool {
+        self.saved.elapsed() >= self.pause
+    }
+
+    pub(crate) fn save(&mut self, state: Value) -> Result<()> {
+        self.contents.state = state;
+        let next = self.beside(NEXT);
+        let written = replace(&self.path, &next, &self.contents.encode());
+        self.file = written.map_err(|error| {
+            let _ = fs::remove_file(&next);
+            resumable(Error::io(format_args!("save the checkpoint {}", self.name), &error))
+        })?;
+        self.saved = Instant::now();
+        self.pause = LONGEST_PAUSE.min(2 * self.pause);
+        Ok(())
+    }
+
+    pub(crate) fn rows_path(&self) -> PathBuf {
+        self.beside(ROWS)
+    }
+
+    /// The path of a file that belongs to this checkpoint, and so is under its lock.
+    fn beside(&self, suffix: &str) -> PathBuf {
+        let mut path: OsString = self.path.clone().into();
+        path.push(suffix);
+        path.into()
+    }
+}
+
+fn resumable(error: Error) -> Error {
+    error.help("the same command then resumes from the last save")
+}
+
+/// Opens or makes the file, and locks it; `None` if another process holds it.
+fn lock(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    match file.try_lock() {
+        // A running job may have replaced the file, and let go of the old one, since it was opened.
+        Ok(()) => Ok(is_at(&file, path)?.then_some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+#[cfg(unix)]
+fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    use std::os::unix::fs::MetadataExt;
+    let (open, named) = (file.metadata()?, fs::metadata(path)?);
+    Ok((open.dev(), open.ino()) == (named.dev(), named.ino()))
+}
+
+#[cfg(not(unix))]
+fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    Ok(file.metadata()?.modified()? == fs::metadata(path)?.modified()?)
+}
+
+/// The new file is locked before it takes the name, so the name is never free.
+fn replace(path: &Path, next: &Path, bytes: &[u8]) -> io::Result<File> {
+    let mut file = File::create(next)?;
+    file.try_lock()?;
+    file.write_all(bytes)?;
+    file.sync_data()?;
+    fs::rename(next, path)?;
+    Ok(file)
+}

@@ -1,0 +1,49 @@
+//! What `discover` knows of a family: the form of its moves, and the engine's answer at any one k.
+
+use super::linear::Linear;
+use crate::error::Result;
+use crate::games::subtraction::Values;
+use crate::games::subtraction::segments::Letter;
+
+/// The moves as functions of the parameter, read from the rule's text and never guessed from samples.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum MoveForm {
+    List(Vec<Linear>),
+    /// 1, b, b², …
+    Powers(Linear),
+    /// Every size from the first to the second.
+    Interval(Linear, Linear),
+    /// No proof is attempted; periods can still be fitted.
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Family {
+    /// The rule as understood, with any fixed parameters.
+    pub(crate) title: String,
+    /// `None` for a single game.
+    pub(crate) parameter: Option<String>,
+    /// The least value of the parameter.
+    pub(crate) start: i128,
+    /// From here the growing moves dwarf the fixed ones; a smaller k can hide what those do.
+    pub(crate) settled: i128,
+    pub(crate) moves: MoveForm,
+    pub(crate) values: Values,
+    pub(crate) misere: bool,
+    pub(crate) overshoot: bool,
+}
+
+/// One game, solved by the engine with a proved period.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub(crate) preperiod: i128,
+    pub(crate) period: i128,
+    /// The values of the preperiod and one cycle, if they were asked for.
+    pub(crate) letters: Vec<Letter>,
+}
+
+/// The ordinary table-filling engine, which shares no code with the prover.
+pub(crate) trait Engine {
+    /// `None` if no period is proved within the heaps allowed. The steps are taken from `steps`.
+    fn sample(&self, k: i128, with_letters: bool, steps: &mut u64) -> Result<Option<Sample>>;
+}

@@ -1,0 +1,66 @@
+//! The formula of one game, with no free parameter.
+
+use super::family::Family;
+use super::formula::{Case, Formula, Grounds};
+use super::linear::{Class, Linear};
+use super::prove;
+use super::residues::Residues;
+use super::shape::Shape;
+use super::source::{Subject, read};
+use crate::error::{Error, Result};
+use crate::games::subtraction::period::{Periodicity, Repeat};
+use crate::games::subtraction::segments::Budget;
+use crate::games::subtraction::solution::{Solver, Want};
+
+/// Up to this many heaps are read from the engine; a longer cycle must come from the prover's segments.
+const READ_HEAPS: u128 = 1 << 20;
+/// A word of more letters is a table, not a formula.
+const MAX_LETTERS: usize = 100_000;
+
+pub(super) fn formula(subject: &Subject, family: Family, budget: &mut Budget) -> Result<Formula> {
+    let mut solver = Solver::new(subject.plan.job.limits);
+    let solution = solver.solve(&subject.plan.job.game, &subject.slots(0), subject.wants(Want::PERIOD))?;
+    let Repeat { preperiod, period } = proved(solution.periodicity(family.values))?;
+    let shape = if preperiod + period <= READ_HEAPS {
+        Some(Shape::written_out(
+            &read(solution, family.values, (preperiod + period) as usize)?,
+            preperiod as usize,
+        ))
+    } else {
+        prove::shape(&family, &mut Class::all(family.start), budget).ok()
+    };
+    let Some(shape) = shape.filter(|shape| shape.size() <= MAX_LETTERS) else {
+        return Err(Error::undecided(format!(
+            "the preperiod is {preperiod} and the period {period}, but the word is too long for a formula"
+        ))
+        .help("`nimscope solve` answers for any heap"));
+    };
+    if [shape.preperiod, shape.period].map(Ok)
+        != [preperiod, period].map(|length| Linear::new(0, length as i128))
+    {
+        return Err(Error::bug(format!(
+            "the prover and the engine disagree on the period of {}",
+            family.title
+        )));
+    }
+    let grounds = Grounds::Proved { shape, symbolic_from: family.start, confirmed_on: Vec::new() };
+    Ok(Formula { family, cases: vec![Case { residues: Residues::all(), grounds }], exceptions: Vec::new() })
+}
+
+fn proved(periodicity: Periodicity) -> Result<Repeat> {
+    let cause = match periodicity {
+        Periodicity::Proved(cycle) => return Ok(cycle.repeat()),
+        Periodicity::Aperiodic => {
+            return Err(Error::undecided("no formula found: this game has no period")
+                .help("`nimscope table` lists its values"));
+        }
+        Periodicity::Observed { repeat, searched } => {
+            format!(
+                "period {} from heap {} is only observed, in {searched} heaps",
+                repeat.period, repeat.preperiod
+            )
+        }
+        Periodicity::None { searched } => format!("no period shows in {searched} heaps"),
+    };
+    Err(Error::undecided(format!("no formula found: {cause}")).help("--max-heaps searches further"))
+}

@@ -1,0 +1,207 @@
+//! Polynomials, residue classes and words, as a paper writes them.
+
+use crate::games::subtraction::Values;
+use crate::games::subtraction::segments::Letter;
+use crate::prove::{Formula, Linear, Piece, Polynomial, Residues, Shape, with_runs};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    /// `4k²+3k`
+    Paper,
+    /// `4*k^2+3*k`, which nimscope reads back.
+    Claim,
+    /// `4*k*k + 3*k`
+    C,
+    Python,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Notation<'a> {
+    pub(super) parameter: &'a str,
+    pub(super) values: Values,
+    pub(super) style: Style,
+}
+
+impl<'a> Notation<'a> {
+    pub(super) fn new(formula: &'a Formula, style: Style) -> Notation<'a> {
+        Notation { parameter: formula.parameter(), values: formula.family.values, style }
+    }
+
+    pub(super) fn polynomial(self, polynomial: &Polynomial) -> String {
+        let spaced = matches!(self.style, Style::C | Style::Python);
+        let mut sum = String::new();
+        let terms = || polynomial.coefficients.iter().enumerate().rev().filter(|&(_, &c)| c != 0);
+        for (power, &coefficient) in terms() {
+            let sign = if coefficient < 0 { "-" } else { "+" };
+            if sum.is_empty() {
+                sum += if coefficient < 0 { sign } else { "" };
+            } else {
+                sum += &if spaced { format!(" {sign} ") } else { sign.to_owned() };
+            }
+            sum += &self.term(coefficient.unsigned_abs(), power);
+        }
+        let over = match self.style {
+            Style::Paper | Style::Claim => "/",
+            Style::C => " / ",
+            Style::Python => " // ",
+        };
+        match polynomial.denominator {
+            _ if sum.is_empty() => "0".to_owned(),
+            1 => sum,
+            denominator => format!("{}{over}{denominator}", bracketed(sum)),
+        }
+    }
+
+    fn term(self, coefficient: u128, power: usize) -> String {
+        let name = self.parameter;
+        let variable = match (power, self.style) {
+            (0, _) => return coefficient.to_string(),
+            (1, _) => name.to_owned(),
+            (2..=4, Style::Paper) => format!("{name}{}", ['²', '³', '⁴'][power - 2]),
+            (_, Style::Paper | Style::Claim) => format!("{name}^{power}"),
+            (_, Style::C | Style::Python) => vec![name; power].join("*"),
+        };
+        // `2e+1` would read as a number.
+        let touching = self.style == Style::Paper && name.len() == 1 && name != "e";
+        match coefficient {
+            1 => variable,
+            _ if touching => format!("{coefficient}{variable}"),
+            _ => format!("{coefficient}*{variable}"),
+        }
+    }
+
+    pub(super) fn linear(self, value: Linear) -> String {
+        self.polynomial(&value.into())
+    }
+
+    /// `variable - value`, ready to be an operand.
+    pub(super) fn difference(self, variable: &str, value: Linear) -> String {
+        if value == Linear::ZERO {
+            variable.to_owned()
+        } else {
+            format!("({variable} - {})", bracketed(self.linear(value)))
+        }
+    }
+
+    /// `k ≢ 0 (mod 3)`; `None` for every k.
+    pub(super) fn class(self, residues: &Residues) -> Option<String> {
+        let (sign, listed) = match residues.complement() {
+            Some(others) => ('≢', others),
+            None => ('≡', residues.residues.clone()),
+        };
+        (residues.modulus > 1)
+            .then(|| format!("{} {sign} {} (mod {})", self.parameter, short_list(&listed), residues.modulus))
+    }
+
+    /// The same as a test in a program or a claim.
+    pub(super) fn class_test(self, residues: &Residues) -> String {
+        let remainder = format!("{} % {}", self.parameter, residues.modulus);
+        match residues.complement() {
+            Some(others) => self.among(&remainder, &others, false),
+            None => self.among(&remainder, &residues.residues, true),
+        }
+    }
+
+    /// Whether `value` is one of `items`, or, if not `inside`, none of them.
+    pub(super) fn among(self, value: &str, items: &[impl ToString], inside: bool) -> String {
+        let each = || {
+            items
+                .iter()
+                .map(|item| format!("{value} {} {}", if inside { "==" } else { "!=" }, item.to_string()))
+        };
+        if items.len() == 1 || self.style == Style::C {
+            return each().collect::<Vec<String>>().join(if inside { " || " } else { " && " });
+        }
+        format!(
+            "{value} {} {{{}}}",
+            if inside { "in" } else { "not in" },
+            list(items.iter().map(ToString::to_string))
+        )
+    }
+
+    pub(super) fn letters(self, word: &[Letter]) -> String {
+        let letter = |&letter: &Letter| match (self.values, letter) {
+            (Values::Outcome, 0) => "L".to_owned(),
+            (Values::Outcome, _) => "W".to_owned(),
+            (Values::Grundy, 0..=9) => letter.to_string(),
+            (Values::Grundy, _) => format!("[{letter}]"),
+        };
+        word.iter().map(letter).collect()
+    }
+
+    /// The whole sequence, as `LW ((LWW)^(k/3) W)…`.
+    pub(super) fn word(self, shape: &Shape, residues: &Residues) -> String {
+        let cycle = format!("({})…", self.pieces(&shape.cycle, residues));
+        if shape.lead_in.is_empty() {
+            cycle
+        } else {
+            format!("{} {cycle}", self.pieces(&shape.lead_in, residues))
+        }
+    }
+
+    fn pieces(self, pieces: &[Piece], residues: &Residues) -> String {
+        let mut parts: Vec<String> = Vec::new();
+        let mut loose: Vec<Letter> = Vec::new();
+        for piece in with_runs(pieces) {
+            let length = piece.extent();
+            if !piece.repeats {
+                loose.extend(&piece.word);
+                continue;
+            }
+            parts.extend((!loose.is_empty()).then(|| self.letters(&loose)));
+            let spare = spare_letters(&piece, residues).unwrap_or(0);
+            let copies = Polynomial::ratio(length.shifted(-(spare as i128)), piece.word.len() as i128);
+            parts.push(format!(
+                "{}^{}",
+                bracketed_word(self.letters(&piece.word)),
+                bracketed(self.polynomial(&copies))
+            ));
+            loose = piece.word[..spare].to_vec();
+        }
+        parts.extend((!loose.is_empty()).then(|| self.letters(&loose)));
+        parts.join(" ")
+    }
+}
+
+/// The letters after a run's last whole copy, if their number is the same throughout the case.
+fn spare_letters(piece: &Piece, residues: &Residues) -> Option<usize> {
+    residues.remainder(piece.length().ok()?, piece.word.len())
+}
+
+/// Whether `word` writes a power that is not always whole.
+pub(super) fn has_fractional_power(shape: &Shape, residues: &Residues) -> bool {
+    shape.pieces().any(|piece| piece.repeats && spare_letters(piece, residues).is_none())
+}
+
+fn bracketed_word(word: String) -> String {
+    if word.len() == 1 { word } else { format!("({word})") }
+}
+
+/// In brackets, unless it is one number or one name.
+pub(super) fn bracketed(text: String) -> String {
+    let is_name = !text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_name || text.chars().all(|c| c.is_ascii_digit()) { text } else { format!("({text})") }
+}
+
+pub(super) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<String>>().join(", ")
+}
+
+/// A list of numbers in order, with each long arithmetic stretch as `3, 6, …, 30`.
+pub(super) fn short_list(numbers: &[i128]) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    let mut rest = numbers;
+    while let Some(first) = rest.first() {
+        let steady: usize =
+            1 + rest.windows(2).take_while(|pair| pair[1] - pair[0] == rest[1] - first).count();
+        let taken: usize = if steady >= 6 { steady } else { 1 };
+        parts.push(if taken == 1 {
+            first.to_string()
+        } else {
+            format!("{first}, {}, …, {}", rest[1], rest[taken - 1])
+        });
+        rest = &rest[taken..];
+    }
+    parts.join(", ")
+}

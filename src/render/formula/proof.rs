@@ -1,0 +1,242 @@
+//! The proof in words, in the two steps that every editorial uses.
+
+use super::notation::{Notation, Style, bracketed, short_list};
+use super::page::Page;
+use super::report::class_name;
+use crate::error::Result;
+use crate::games::subtraction::Values;
+use crate::games::subtraction::segments::{Budget, Letter};
+use crate::prove::{
+    ARGUMENT_STEPS, Argument, Case, Formula, Linear, MoveForm, Shape, Steps, Support, arguments, has_method,
+    listed_moves,
+};
+
+/// A short proof fits on about one screen.
+const SHORT_CASES: usize = 4;
+const SHORT_CHARACTERS: usize = 2400;
+
+/// When to write the proof out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    Always,
+    IfShort,
+}
+
+enum Item {
+    Heading(String),
+    /// A paragraph, and the list under it.
+    Text(String, Vec<String>),
+}
+
+pub(super) fn write(page: &mut Page, formula: &Formula, when: Proof) -> Result<()> {
+    let proved: Vec<&Case> = formula.cases.iter().filter(|case| case.support() == Support::Proved).collect();
+    if proved.is_empty() || !has_method(&formula.family) {
+        return Ok(());
+    }
+    let wanted = when == Proof::Always || proved.len() <= SHORT_CASES;
+    let items = if wanted { items(formula, &proved)? } else { Vec::new() };
+    let length = |item: &Item| match item {
+        Item::Heading(text) => text.len(),
+        Item::Text(head, lines) => head.len() + lines.iter().map(String::len).sum::<usize>(),
+    };
+    if !wanted || (when == Proof::IfShort && items.iter().map(length).sum::<usize>() > SHORT_CHARACTERS) {
+        page.paragraph("The proof in two steps is long; nimscope discover writes it out with --proof.");
+        return Ok(());
+    }
+    page.heading(1, "Proof");
+    for item in &items {
+        match item {
+            Item::Heading(text) => page.heading(2, text),
+            Item::Text(head, lines) => page.item(head, lines),
+        }
+    }
+    Ok(())
+}
+
+fn items(formula: &Formula, proved: &[&Case]) -> Result<Vec<Item>> {
+    let notation = Notation::new(formula, Style::Paper);
+    let mut items = vec![Item::Text(principle(formula), Vec::new())];
+    match formula.family.moves {
+        MoveForm::Interval(low, high) => items.extend(interval(formula, notation, low, high)),
+        MoveForm::Powers(base) => {
+            let base = notation.linear(base);
+            let text = format!(
+                "Only the moves `1` and `{base}` matter. Their sequence has no preperiod, and the square of `{base}` \
+                 is 1 modulo its period. So each higher power is congruent to one of the two, and reaches a heap \
+                 of the same value as that one does."
+            );
+            items.push(Item::Text(text, Vec::new()));
+        }
+        MoveForm::List(_) | MoveForm::Other => {}
+    }
+    let Some(moves) = listed_moves(formula) else { return Ok(items) };
+    let mut budget = Budget(ARGUMENT_STEPS);
+    for case in proved {
+        match arguments(formula, case, &mut budget)?.zip(case.shape()) {
+            Some((found, shape)) => {
+                items.extend(found.iter().flat_map(|argument| {
+                    Writer { formula, notation, moves: &moves, shape, argument }.items()
+                }));
+            }
+            None => items.push(Item::Text(
+                format!("For {} the steps are too long to write out.", class_name(formula, &case.residues)),
+                Vec::new(),
+            )),
+        }
+    }
+    Ok(items)
+}
+
+fn principle(formula: &Formula) -> String {
+    let family = &formula.family;
+    let mut text = match family.values {
+        Values::Outcome => {
+            "By induction on `n`, two steps suffice: no move joins two losing heaps, and from each other \
+                            heap some move reaches a losing one."
+                .to_owned()
+        }
+        Values::Grundy => {
+            "By induction on `n`, two steps for each value suffice: no move joins two heaps of that \
+                           value, and from each heap of a greater value some move reaches it."
+                .to_owned()
+        }
+    };
+    if family.misere {
+        text += if family.values == Values::Outcome {
+            " A heap with no move wins."
+        } else {
+            " A heap with no move has value 1."
+        };
+    }
+    if family.overshoot && family.misere && family.values == Values::Outcome {
+        text += " A move larger than the heap leaves heap 0, which wins, so it is never a winning move.";
+    } else if family.overshoot {
+        text += " A move larger than the heap leaves heap 0, and no heap from 1 to the largest move has its value.";
+    }
+    text
+}
+
+fn interval(formula: &Formula, notation: Notation, low: Linear, high: Linear) -> Vec<Item> {
+    let (a, b) = (notation.linear(low), notation.linear(high));
+    let m = notation.place_names()[0];
+    let front = match (formula.family.misere, formula.family.overshoot) {
+        (false, false) => None,
+        (true, false) => Some((format!("The heaps below `{a}` have no move and win"), low)),
+        (true, true) => Some(("Heap 0 wins".to_owned(), Linear::ZERO.shifted(1))),
+        (false, true) => Some((
+            format!("Heap 0 loses, and the heaps from 1 to `{b}` win by emptying the heap"),
+            high.shifted(1),
+        )),
+    };
+    let heap = notation.difference("n", front.as_ref().map_or(Linear::ZERO, |&(_, first)| first));
+    let period = high.after(Linear::ZERO.after(low));
+    let (losing, apart, take) = if low == Linear::ZERO.shifted(1) {
+        (format!("`{m} == 0`"), String::new(), format!("`{m}`"))
+    } else {
+        (
+            format!("`{m} < {a}`"),
+            format!("by less than `{a}` or "),
+            format!("`{m}`, or `{b}` if that is less"),
+        )
+    };
+    let head = format!(
+        "{}Let `{m} = {heap} % {}`; the losing heaps have {losing}.",
+        front.map_or(String::new(), |(text, _)| format!("{text}, so play starts afresh above them. ")),
+        bracketed(notation.linear(period)),
+    );
+    let steps = vec![
+        format!("Step 1. Two losing heaps differ {apart}by more than `{b}`, so no move joins them."),
+        format!("Step 2. From each other heap take {take}, which leaves {losing}."),
+    ];
+    vec![Item::Text(head, steps)]
+}
+
+struct Writer<'a> {
+    formula: &'a Formula,
+    notation: Notation<'a>,
+    moves: &'a [Linear],
+    shape: &'a Shape,
+    argument: &'a Argument,
+}
+
+impl Writer<'_> {
+    fn items(&self) -> Vec<Item> {
+        let (formula, Argument { residues, from, steps }) = (self.formula, self.argument);
+        let name = self.notation.parameter;
+        let mut items: Vec<Item> = Vec::new();
+        if formula.family.parameter.is_some() {
+            items.push(Item::Heading(format!("For {}", class_name(formula, residues))));
+        }
+        let later = formula.exceptions.iter().map(|exception| exception.k).filter(|k| k >= from);
+        let smaller: Vec<i128> =
+            (formula.family.start..*from).chain(later).filter(|&k| residues.contains(k)).collect();
+        let mut sentences: Vec<String> = Vec::new();
+        if !smaller.is_empty() {
+            sentences.push(format!(
+                "A table settles `{name} = {}`; this is for the others.",
+                short_list(&smaller)
+            ));
+        }
+        if !self.shape.period.is_constant() {
+            sentences.push(format!(
+                "Let `{} = {}`.",
+                self.notation.place_names()[0],
+                self.notation.place(self.shape)
+            ));
+        }
+        items.extend((!sentences.is_empty()).then(|| Item::Text(sentences.join(" "), Vec::new())));
+        items.extend(steps.iter().flat_map(|steps| self.two_steps(steps)));
+        items
+    }
+
+    fn heaps(&self, letter: Letter, shape: &Shape) -> String {
+        let residues = &self.argument.residues;
+        if shape.preperiod == self.shape.preperiod && !self.shape.period.is_constant() {
+            return format!(
+                "`{}`",
+                self.notation.heaps_in_terms_of(self.notation.place_names()[0], letter, shape, residues)
+            );
+        }
+        self.notation.named_heaps_with(letter, shape, residues, self.notation.place_names()[1])
+    }
+
+    fn two_steps(&self, steps: &Steps) -> Vec<Item> {
+        let Steps { value, landings, strategy } = steps;
+        let these = self.heaps(*value, self.shape);
+        let (first, second) = match self.notation.values {
+            Values::Outcome => (
+                format!("Step 1. From a losing heap, one with {these}, every move leaves a winning one:"),
+                "Step 2. From each other heap, this move leaves a losing one:".to_owned(),
+            ),
+            Values::Grundy => (
+                format!(
+                    "Step 1 for value {value}. From a heap with {these}, every move leaves another value:"
+                ),
+                format!(
+                    "Step 2 for value {value}. From each heap of a greater value, this move leaves value {value}:"
+                ),
+            ),
+        };
+        let uses = |shape: &Shape, letter: Letter| shape.pieces().any(|piece| piece.word.contains(&letter));
+        let landing = |(&step, shape): (&Linear, &Shape)| -> String {
+            let step = self.notation.linear(step);
+            if uses(shape, 1) {
+                format!("taking `{step}` leaves {}", self.heaps(1, shape))
+            } else {
+                format!("`{step}` is too many to take")
+            }
+        };
+        let choice = |letter: Letter| match self.moves.get(usize::from(letter) - 1) {
+            Some(&step) => {
+                format!("take `{}` if {}", self.notation.linear(step), self.heaps(letter, strategy))
+            }
+            None => format!("there is no move if {}", self.heaps(letter, strategy)),
+        };
+        let choices: Vec<String> = (1..=self.moves.len() as Letter + 1)
+            .filter(|&letter| uses(strategy, letter))
+            .map(choice)
+            .collect();
+        let first: Item = Item::Text(first, self.moves.iter().zip(landings).map(landing).collect());
+        std::iter::once(first).chain((!choices.is_empty()).then_some(Item::Text(second, choices))).collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! Whatever the grid and the text, no label is clipped and none overlaps another or the cells.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::render::plot::Meaning;
+use crate::render::plot::axis::{Axis, Spacing};
+use crate::render::plot::cells::Cells;
+use crate::render::plot::palette::Palette;
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
+}
+
+fn axis() -> impl Strategy<Value = Axis> {
+    let count = prop_oneof![1..4_u64, 1..40_u64, 1..300_u64, Just(1_000_000_007)];
+    let first = prop_oneof![0..5_i128, -2000..2000_i128, Just(10_i128.pow(30))];
+    ("k|heap n|[a-zW_]{1,40}", first, 1..8_i128, count).prop_map(|(name, first, step, count)| Axis {
+        title: name.clone(),
+        name,
+        spacing: Spacing::Even { first, step, count },
+    })
+}
+
+fn kind() -> impl Strategy<Value = Meaning> {
+    prop_oneof![
+        Just(Meaning::Outcome { win: "W".into(), lose: "L".into() }),
+        Just(Meaning::Truth),
+        Just(Meaning::Number),
+        prop::collection::vec("[a-zW ]{0,12}|[a-zW ]{80,120}", 1..6).prop_map(Meaning::Labels),
+    ]
+}
+
+/// Fills the first row of tiles and leaves the others outside the grid, which is enough for every legend.
+fn cells(size: Size, kind: &Meaning, largest: i128) -> Cells {
+    let mut cells = Cells::new(size.tiling, kind);
+    for tile in 0..size.tiling.tiles().x as u64 {
+        let value = match kind {
+            Meaning::Number => largest / (i128::from(tile) + 1),
+            Meaning::Labels(labels) => (tile % labels.len() as u64).into(),
+            _ => (tile % 2).into(),
+        };
+        cells.add(Xy { x: tile * size.tiling.pool.x, y: 0 }, (tile != 5).then_some(value));
+    }
+    cells
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(150))]
+
+    #[test]
+    fn text_is_inside_the_image_and_clear_of_other_text(
+        x in axis(),
+        y in axis(),
+        kind in kind(),
+        title in "[a-zW ]{0,200}",
+        largest in prop_oneof![Just(3), Just(5000), Just(i128::MAX)],
+        pixels in prop::option::of(1..70_u32),
+    ) {
+        let count = Xy { x: x.spacing.count(), y: y.spacing.count() };
+        let size = pixels.and_then(|pixels| Size::exact(count, pixels).ok()).unwrap_or(Size::fitting(count));
+        let picture = Picture {
+            subtitle: title.to_uppercase(),
+            quantity: title[..title.len() / 3].to_owned(),
+            title,
+            axes: Xy { x, y },
+            cells: cells(size, &kind, largest),
+            kind,
+            palette: Palette::Fitting,
+            guide: None,
+        };
+        let scene = full(&picture, size);
+        let boxes: Vec<Rect> = scene.texts.iter().map(|text| text.bounds()).collect();
+        for (at, (text, &own)) in scene.texts.iter().zip(&boxes).enumerate() {
+            let is_inside = own.x >= 0 && own.y >= 0 && own.right() <= scene.size.x && own.bottom() <= scene.size.y;
+            prop_assert!(is_inside, "{text:?} is clipped");
+            prop_assert!(!boxes[..at].iter().any(|&other| overlap(own, other)), "{text:?} overlaps other text");
+            let in_first_row = own.y >= scene.area.y && own.bottom() <= scene.area.y + size.tile.y;
+            let in_a_cell = in_first_row && own.x >= scene.area.x && own.width <= size.tile.x;
+            prop_assert!(in_a_cell || !overlap(own, scene.area), "{text:?} covers cells");
+        }
+    }
+}
