@@ -1,9 +1,20 @@
-//! The one error type: a kind, which decides the exit status, and a message with the cause and the fix.
+//! The one error type: a kind, which decides the exit status, with the cause, the place and the fix as data.
 
-use std::fmt::Display;
+use std::fmt::{self, Display, Formatter};
 use std::io;
+use std::ops::Range;
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+use unicode_width::UnicodeWidthStr;
+
+use crate::phrase::Phrase;
+use crate::place::Place;
+use crate::text::shortened;
+
+/// Characters shown on each side of the cause, so that a long text still fits a line.
+const CONTEXT: usize = 40;
+
+/// The result of anything that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why something could not be done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,31 +30,71 @@ pub enum ErrorKind {
     Undecided,
     /// Two methods that must agree did not: a bug in nimscope.
     Bug,
+    /// The caller asked for the work to stop.
+    Cancelled,
 }
 
-/// An error whose message gives the cause and, where there is one, the fix.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+/// What went wrong, where, and how to mend it. It displays as the command's message.
+///
+/// ```
+/// let error = nimscope::Game::parse("1, 2 +* 3").unwrap_err();
+/// assert_eq!(error.span(), Some(("1, 2 +* 3", 6..7)));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
     kind: ErrorKind,
-    message: Box<str>,
+    cause: Phrase,
+    place: Place,
+    file: Option<(String, Option<u64>)>,
+    span: Option<(String, Range<usize>)>,
+    fixes: Vec<Phrase>,
 }
 
 impl Error {
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
-    fn new(kind: ErrorKind, message: impl Display) -> Error {
-        Error { kind, message: message.to_string().into() }
+    /// What went wrong.
+    pub fn cause(&self) -> &Phrase {
+        &self.0.cause
     }
 
-    pub(crate) fn input(cause: impl Display) -> Error {
+    /// The values of the variables at which it happened; empty if it concerns no one point.
+    pub fn place(&self) -> &Place {
+        &self.0.place
+    }
+
+    /// The input file at fault, and its line if that is known.
+    pub fn file(&self) -> Option<(&str, Option<u64>)> {
+        self.0.file.as_ref().map(|(name, line)| (name.as_str(), *line))
+    }
+
+    /// The rule or expression at fault, and the bytes of it to point at.
+    pub fn span(&self) -> Option<(&str, Range<usize>)> {
+        self.0.span.as_ref().map(|(text, span)| (text.as_str(), span.clone()))
+    }
+
+    /// What to change.
+    pub fn fixes(&self) -> &[Phrase] {
+        &self.0.fixes
+    }
+
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<Phrase>) -> Error {
+        let (cause, place) = (cause.into(), Place::default());
+        Error(Box::new(Details { kind, cause, place, file: None, span: None, fixes: Vec::new() }))
+    }
+
+    /// An error of kind [`Input`](ErrorKind::Input), for a door's own checks.
+    pub fn input(cause: impl Into<Phrase>) -> Error {
         Error::new(ErrorKind::Input, cause)
     }
 
-    pub(crate) fn undecided(cause: impl Display) -> Error {
+    pub(crate) fn undecided(cause: impl Into<Phrase>) -> Error {
         Error::new(ErrorKind::Undecided, cause)
     }
 
@@ -51,11 +102,11 @@ impl Error {
         Error::new(ErrorKind::Bug, format!("this is a bug in nimscope, please report it: {cause}"))
     }
 
-    /// `action` completes "cannot …", as in "write map.png".
-    pub(crate) fn io(action: impl Display, error: &io::Error) -> Error {
-        let kind: ErrorKind =
+    /// A failed read or write. `action` completes "cannot …", as in "write map.png".
+    pub fn io(action: impl Display, error: &io::Error) -> Error {
+        let kind =
             if error.kind() == io::ErrorKind::BrokenPipe { ErrorKind::ClosedPipe } else { ErrorKind::Io };
-        let failure: Error = Error::new(kind, format!("cannot {action}: {error}"));
+        let failure = Error::new(kind, format!("cannot {action}: {error}"));
         match error.kind() {
             io::ErrorKind::NotFound => failure.help("check the path; its folder must exist"),
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
@@ -67,19 +118,50 @@ impl Error {
         }
     }
 
-    /// Adds the fix.
-    pub(crate) fn help(self, fix: impl Display) -> Error {
-        Error::new(self.kind, format!("{}\nhelp: {fix}", self.message))
+    /// Adds a fix.
+    #[must_use]
+    pub fn help(mut self, fix: impl Into<Phrase>) -> Error {
+        self.0.fixes.push(fix.into());
+        self
     }
 
-    /// Names the place, such as a point of the grid or a line of a file.
-    pub(crate) fn at(self, place: impl Display) -> Error {
-        let place: String = place.to_string();
-        match self.message.strip_prefix("at ") {
-            _ if place.is_empty() => self,
-            // A point comes before the heap that was already named.
-            Some(heap) if heap.starts_with("n=") => Error::new(self.kind, format!("at {place}, {heap}")),
-            _ => Error::new(self.kind, format!("at {place}: {}", self.message)),
+    /// Names the variables that vary more slowly than those already named.
+    pub(crate) fn at(mut self, mut place: Place) -> Error {
+        place.0.retain(|(name, _)| self.0.place.get(name).is_none());
+        self.0.place.0.splice(..0, place.0);
+        self
+    }
+
+    pub(crate) fn in_file(mut self, name: &str, line: Option<u64>) -> Error {
+        self.0.file = Some((name.to_string(), line));
+        self
+    }
+
+    pub(crate) fn in_text(mut self, text: &str, span: Range<usize>) -> Error {
+        self.0.span = Some((text.to_string(), span));
+        self
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Display for Error {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self.file() {
+            Some((name, Some(line))) => write!(out, "at {name}, line {line}: ")?,
+            Some((name, None)) => write!(out, "at {name}: ")?,
+            None if self.place().0.is_empty() => {}
+            None => write!(out, "at {}: ", self.place())?,
         }
+        write!(out, "{}", self.cause())?;
+        if let Some((text, Range { start, end })) = self.span() {
+            let part = |range: Range<usize>| text.get(range).unwrap_or("").replace(char::is_control, " ");
+            let [before, marked, after] = [part(0..start), part(start..end), part(end..text.len())];
+            let before: String = shortened(before.chars().rev(), CONTEXT).chars().rev().collect();
+            let [marked, after] = [marked, after].map(|part| shortened(part.chars(), CONTEXT));
+            let carets = " ".repeat(before.width()) + &"^".repeat(marked.width().max(1));
+            write!(out, "\n  {before}{marked}{after}\n  {carets}")?;
+        }
+        self.fixes().iter().try_for_each(|fix| write!(out, "\nhelp: {fix}"))
     }
 }

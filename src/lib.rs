@@ -15,25 +15,37 @@
 //! # Ok::<(), nimscope::Error>(())
 //! ```
 //!
+//! [`Game`] answers for one game at a time. [`query`] does all that the command does, over grids, and
+//! [`render`] and [`io`] write its results.
+//!
 //! *Win* and *lose* always speak of the player to move, and heaps count from 0.
 
+mod algebra;
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
 mod error;
 mod games;
-mod io;
+pub mod io;
 mod lang;
 mod limits;
+mod phrase;
+mod place;
 mod prove;
-mod render;
+pub mod query;
+pub mod render;
 mod sequence;
 mod sweep;
 #[cfg(test)]
 mod testing;
+mod text;
 mod vector;
 
-pub use api::{Answer, Formula, Game, Period, Table};
+pub use api::{Answer, Game, Period, Table};
+#[cfg(feature = "cli")]
 pub use cli::run_command;
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Result};
 pub use games::Convention;
-pub use games::subtraction::period::Evidence;
+pub use phrase::{Phrase, Setting};
+pub use prove::Formula;
+pub use sequence::Evidence;

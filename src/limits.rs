@@ -1,4 +1,10 @@
-//! Every limit on input and work, with its reason. docs/limits.md states them for users.
+//! Every limit on input and work, with its reason, and the flag that stops work.
+//! docs/limits.md states them for users.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, ErrorKind, Result};
 
 /// Characters in a game or an expression: more than a command line holds.
 pub(crate) const MAX_TEXT: usize = 2_000_000;
@@ -9,17 +15,24 @@ pub(crate) const MAX_NODES: usize = 200_000;
 /// Decimal digits of a heap: reading and printing one takes about a second at this size.
 pub(crate) const MAX_DIGITS: usize = 1_000_000;
 
-/// The limits that options can raise.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
+/// The limits that a caller can raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
     /// How far a period search goes; by default that depends on what a heap costs.
-    pub(crate) heaps: Option<u64>,
+    pub heaps: Option<u64>,
     /// Bytes for the tables of one game.
-    pub(crate) memory: u64,
+    pub memory: u64,
     /// Candidates tried for one member of a set, and members listed one by one.
-    pub(crate) steps: u64,
+    pub steps: u64,
     /// Points times heaps in one run.
-    pub(crate) cells: u128,
+    pub cells: u128,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits::DEFAULT
+    }
 }
 
 impl Limits {
@@ -32,3 +45,24 @@ pub(crate) const MAX_MOVE: i128 = 10i128.pow(36);
 
 /// Each thread's stack, which holds the deepest tree many times over.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
+
+/// A flag that stops work: between two games, blocks of cells or samples of a family.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Makes the work fail with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_set() { Err(Error::new(ErrorKind::Cancelled, "the work was cancelled")) } else { Ok(()) }
+    }
+}

@@ -4,17 +4,22 @@ mod folder;
 
 use std::fs;
 use std::process::{Child, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use folder::{Folder, Ran};
+use nimscope::ErrorKind;
+use nimscope::io::Resume;
+use nimscope::query::{self, Context, PeriodsOptions, Progress, RecordsOptions, Request, Shard};
 
-const TRIPLES: &str = "periods a,b,c c=3..170 b=2..c-1 a=1..b-1 --grundy";
+const TRIPLES: &str = "periods a,b,c c=3..60 b=2..c-1 a=1..b-1 --grundy";
 const SMALL: &str = "periods 1,2,k k=3..40 -o out.csv --checkpoint run.ckpt";
 
 /// The jobs of the files in tests/checkpoints.
 const V1_RECORDS: &str = "records m=7,21 --grundy";
 const V1_CHECK: &str =
     "check 1,2,k k=3..20000 n=0..1000 --claim 'lose iff n%3==0' --claim 'period == (k%3 ? 3 : k+1)'";
+const V1_FINDINGS: &str = "check 1,2,k k=3..300000 n=0..99 --max-heaps 999 --claim 'k != 30' --claim 'period > 1' --claim 'win == lose'";
 const V1_PERIODS: &str =
     "periods a,b,c c=3..160 b=2..c-1 a=1..b-1 --grundy --where 'grundy_period > 50*c' --shard 2/2";
 
@@ -46,67 +51,115 @@ fn advance(folder: &Folder, line: &str) -> Running {
     running
 }
 
-/// Kills `job` at several moments, and compares the run that is left alone with an unbroken one.
+/// Runs `query` until it has done each of `stops`, so that where it is cut does not depend on the machine's speed.
 #[track_caller]
-fn survives_kills(job: &str, output: &str) {
-    let (folder, unbroken): (Folder, Folder) = (Folder::new(), Folder::new());
-    let expected: Ran = unbroken.run(&format!("{job} -o {output}"));
-    let whole: String = unbroken.read(output);
-    let line: String = format!("{job} -o {output} --checkpoint run.ckpt");
-    let mut interrupted: u32 = 0;
-    for (threads, wait) in [(1, 0), (2, 7), (1, 30), (3, 2)] {
-        let running: Running = advance(&folder, &format!("{line} --threads {threads}"));
-        std::thread::sleep(Duration::from_millis(wait));
-        drop(running);
-        match fs::read_to_string(folder.path(output)) {
-            Ok(found) => assert!(found == whole, "{job}: a partial output has the final name"),
-            Err(_) => interrupted += 1,
-        }
+fn interrupt(folder: &Folder, stops: &[u64], query: impl Fn(Resume, &Context) -> Option<nimscope::Error>) {
+    for &stop in stops {
+        let mut context = Context::new();
+        let cancel = context.cancel.clone();
+        context.threads = Some(1);
+        context.progress = Some(Arc::new(move |progress| {
+            if matches!(progress, Progress::Reached(done) if done >= stop) {
+                cancel.cancel()
+            }
+        }));
+        let stopped = query(Resume::new(folder.path("run.ckpt")), &context);
+        assert!(stopped.is_some_and(|error| error.kind() == ErrorKind::Cancelled) && saved(folder) >= stop);
     }
-    assert!(interrupted > 0 && saved(&folder) > 0, "{job} is too short to be interrupted");
-    let ran: Ran = folder.run(&line);
-    assert_eq!(ran.status, expected.status, "{}", ran.err);
-    assert!(folder.read(output) == whole, "{job}: the outputs differ");
-    assert!(!folder.path("run.ckpt.rows").exists());
+}
+
+/// The command finishes the interrupted `job` as an unbroken run would.
+#[track_caller]
+fn assert_resumes(folder: &Folder, job: &str) {
+    let (resumed, unbroken) =
+        (folder.run(&format!("{job} --checkpoint run.ckpt --threads 3")), folder.run(job));
+    assert!(resumed.err.contains("resuming after"), "{}", resumed.err);
+    assert!((resumed.status, resumed.out) == (unbroken.status, unbroken.out), "{job}: the outputs differ");
+    assert_eq!(folder.names(), ["run.ckpt"]);
+}
+
+fn interrupt_triples(folder: &Folder, change: impl Fn(&mut Request)) {
+    let mut request =
+        Request::new("a,b,c").unwrap().with("c", "3..60").with("b", "2..c-1").with("a", "1..b-1");
+    let mut options = PeriodsOptions::default();
+    options.grundy = true;
+    change(&mut request);
+    interrupt(folder, &[1, 100, 3000], |resume, context| {
+        query::saved_periods(&request, options, &resume, None, context).err()
+    });
 }
 
 #[test]
-fn periods_survives_kills() {
-    survives_kills(TRIPLES, "out.csv");
+fn periods_resumes_in_any_format_and_as_a_shard() {
+    let (whole, shard) = (Folder::new(), Folder::new());
+    interrupt_triples(&whole, |_| {});
+    assert_resumes(&whole, TRIPLES);
+    interrupt_triples(&shard, |request| {
+        (request.filters, request.shard) = (vec!["a%4 or period > 90".into()], Shard::new(2, 2))
+    });
+    assert_resumes(&shard, &format!("{TRIPLES} --where 'a%4 or period > 90' --shard 2/2 --format json"));
 }
 
 #[test]
-fn a_shard_in_another_format_survives_kills() {
-    survives_kills(&format!("{TRIPLES} --where 'a%4 == 0 or period > 900' --shard 2/2"), "out.json");
+fn records_resumes() {
+    let folder = Folder::new();
+    interrupt(&folder, &[1, 50_000], |resume, context| {
+        let mut options = RecordsOptions::default();
+        options.resume = Some(Resume::clone(&resume));
+        options.resume.as_mut().unwrap().words = Some(vec!["m=1..21".into()]);
+        query::records("1..21", &options, context).unwrap().collect().err()
+    });
+    assert_resumes(&folder, "records m=1..21");
 }
 
+/// One claim is refuted early, one late, one is exactly inverted, one is undecided and one holds.
 #[test]
-fn records_survives_kills() {
-    survives_kills("records m=1..25", "out.csv");
-    survives_kills("records m=22 --grundy", "out.md");
-}
-
-/// One claim is refuted early, one late, one is exactly inverted and one holds.
-#[test]
-fn check_survives_kills() {
-    survives_kills(
-        "check 1,2,k k=3..60000 n=0..1000 --claim 'lose iff n%3==0' --claim 'period < 59000' \
-         --claim 'win == lose' --claim 'period == (k%3 ? 3 : k+1)'",
-        "out.txt",
+fn check_resumes() {
+    let claims = ["lose iff n%3==0", "k < 5900", "win == lose", "period > 1", "win or lose"];
+    let (folder, request) =
+        (Folder::new(), Request::new("1,2,k").unwrap().with("k", "3..6000").with("n", "0..100"));
+    interrupt(&folder, &[1, 40, 900], |resume, context| {
+        let mut context = context.clone();
+        context.limits.heaps = Some(999);
+        query::check(&request, &claims, Some(&resume), &context).err()
+    });
+    assert_resumes(
+        &folder,
+        &format!("check 1,2,k k=3..6000 n=0..100 --max-heaps 999 --claim '{}'", claims.join("' --claim '")),
     );
+}
+
+/// These jobs never end, so every kill lands in the middle, however fast the machine.
+#[test]
+fn what_a_kill_leaves_is_right_and_is_resumed() {
+    let grid = "1,k j=1..1e11 k=1..50 --where j";
+    for job in [format!("periods {grid} -o out.csv"), format!("check {grid} --claim 'period < 99'")] {
+        let folder = Folder::new();
+        for threads in [1, 2, 3] {
+            let before = saved(&folder);
+            drop(advance(&folder, &format!("{job} --checkpoint run.ckpt --threads {threads}")));
+            assert!(saved(&folder) > before && !folder.path("out.csv").exists());
+        }
+        let file: serde_json::Value =
+            serde_json::from_str(folder.read("run.ckpt").lines().nth(1).unwrap()).unwrap();
+        let (state, done) = (&file["state"], saved(&folder));
+        let Some(bytes) = state["rows"]["bytes"].as_u64() else {
+            assert_eq!(state["verdicts"][0]["compared"], done.to_string());
+            continue;
+        };
+        let unbroken = folder.out(&format!("periods 1,k j=1..{} k=1..50 --where j", done.div_ceil(50)));
+        let expected: String = unbroken.split_inclusive('\n').take(1 + done as usize).collect();
+        assert!(folder.bytes("run.ckpt.rows")[..bytes as usize] == *expected.as_bytes());
+    }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_failed_write_is_resumed() {
-    let folder: Folder = Folder::new();
-    let line: String = format!("{TRIPLES} -o out.csv --checkpoint run.ckpt");
-    drop(advance(&folder, &format!("{line} --threads 1")));
+    let (folder, line) = (Folder::new(), format!("{TRIPLES} -o out.csv --checkpoint run.ckpt"));
+    interrupt_triples(&folder, |_| {});
     // A limit on the size of files stands in for a full disk; .ci/clusters fills a real one.
-    let script: String = format!("trap '' XFSZ; ulimit -f 20000; exec \"$0\" {line}");
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_nimscope")]).current_dir(folder.path(""));
-    let failed: Ran = shell.output().unwrap().into();
+    let failed = folder.under("trap '' XFSZ && ulimit -f 900", &line);
     assert!(failed.status == Some(2) && failed.err.contains("resumes"), "{failed:?}");
     assert_eq!(folder.names(), ["run.ckpt", "run.ckpt.rows"]);
     folder.out(&line);
@@ -124,13 +177,22 @@ fn with_fixture(command: &str) -> Folder {
 
 #[test]
 fn files_of_format_version_1_are_resumed() {
-    for (command, job) in [("records", V1_RECORDS), ("check", V1_CHECK), ("periods", V1_PERIODS)] {
+    for (command, job) in
+        [("records", V1_RECORDS), ("check", V1_CHECK), ("findings", V1_FINDINGS), ("periods", V1_PERIODS)]
+    {
         let folder: Folder = with_fixture(command);
         let (resumed, unbroken): (Ran, Ran) =
             (folder.run(&format!("{job} --checkpoint run.ckpt")), folder.run(job));
         assert!(resumed.err.contains("resuming after"), "{resumed:?}");
         assert_eq!((resumed.status, resumed.out), (unbroken.status, unbroken.out));
     }
+}
+
+#[test]
+fn a_file_of_format_version_2_is_resumed() {
+    let folder = Folder::new();
+    folder.write("run.ckpt", include_str!("checkpoints/v2-findings.ckpt"));
+    assert_resumes(&folder, V1_FINDINGS);
 }
 
 #[test]
@@ -152,11 +214,10 @@ fn a_finished_job_answers_again_and_restores_its_output() {
 }
 
 #[test]
-fn a_where_that_keeps_nothing_is_an_error_after_a_kill_too() {
-    let folder: Folder = Folder::new();
-    let line: &str = "periods 1,k k=1..2e7 --where 'k%7 == 7' -o out.csv --checkpoint run.ckpt --threads 1";
-    drop(advance(&folder, line));
-    folder.refuses(line, "no point");
+fn a_where_that_keeps_nothing_is_an_error_after_an_interruption_too() {
+    let folder = Folder::new();
+    interrupt_triples(&folder, |request| request.filters.push("a > c".into()));
+    folder.refuses(&format!("{TRIPLES} --where 'a > c' -o out.csv --checkpoint run.ckpt"), "no point");
 }
 
 #[track_caller]
@@ -177,7 +238,7 @@ fn a_damaged_checkpoint_is_refused() {
     for (bad, why) in [
         (good.replace("\"done\":", "\"done\":1"), "damaged"),
         (good[..good.len() / 2].to_string(), "damaged"),
-        (good.replace("checkpoint 1", "checkpoint 2"), "version 2"),
+        (good.replace("checkpoint 1", "checkpoint 3"), "version 3"),
         ("my notes\n".to_string(), "not a nimscope checkpoint"),
     ] {
         folder.write("run.ckpt", &bad);

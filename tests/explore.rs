@@ -1,17 +1,17 @@
 //! `explore`, run as a user runs it.
 
+mod folder;
+
 use std::fs;
 use std::path::Path;
-use std::process::Output;
 
-use assert_cmd::Command;
-use tempfile::TempDir;
+use folder::{Folder, Ran};
 
 const FILES: [&str; 4] = ["heatmap.png", "table.csv", "periods.csv", "report.md"];
 
 /// A run of the program in a folder of its own.
 struct Run {
-    folder: TempDir,
+    folder: Folder,
     status: i32,
     stdout: String,
     stderr: String,
@@ -19,15 +19,12 @@ struct Run {
 
 impl Run {
     fn new(line: &str) -> Run {
-        Run::within(TempDir::new().unwrap(), line)
+        Run::within(Folder::new(), line)
     }
 
-    fn within(folder: TempDir, line: &str) -> Run {
-        let mut command: Command = Command::new(env!("CARGO_BIN_EXE_nimscope"));
-        let output: Output = command.args(shlex::split(line).unwrap()).current_dir(&folder).output().unwrap();
-        let [stdout, stderr]: [String; 2] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { folder, status: output.status.code().unwrap(), stdout, stderr }
+    fn within(folder: Folder, line: &str) -> Run {
+        let Ran { status, out, err } = folder.run(line);
+        Run { folder, status: status.unwrap(), stdout: out, stderr: err }
     }
 
     /// Explores into `output/game`.
@@ -38,7 +35,7 @@ impl Run {
     }
 
     fn bytes(&self, path: &str) -> Vec<u8> {
-        fs::read(self.folder.path().join(path)).unwrap()
+        self.folder.bytes(path)
     }
 
     fn text(&self, name: &str) -> String {
@@ -139,10 +136,9 @@ fn nothing_unproved_is_called_proved() {
 #[test]
 fn different_rules_get_different_folders() {
     let rules: [&str; 7] = ["1,k", "1..k", "1,k+1", "1,k-1", "1,k --misere", "'1,k<5?2:3'", "'1,k>5?2:3'"];
-    let explore =
-        |folder: TempDir, rule: &&str| Run::within(folder, &format!("explore {rule} k=2..4")).folder;
-    let folder: TempDir = rules.iter().fold(TempDir::new().unwrap(), explore);
-    assert_eq!(fs::read_dir(folder.path().join("output")).unwrap().count(), rules.len());
+    let explore = |folder: Folder, rule: &&str| Run::within(folder, &format!("explore {rule} k=2..4")).folder;
+    let folder: Folder = rules.iter().fold(Folder::new(), explore);
+    assert_eq!(fs::read_dir(folder.path("output")).unwrap().count(), rules.len());
 }
 
 #[test]
@@ -151,7 +147,7 @@ fn a_failed_run_leaves_old_files_whole_and_no_new_folder() {
     let files: [Vec<u8>; 4] = good.files();
     let bad: Run = Run::within(good.folder, "explore 1,k k=2..9 --claim 'n/(k-7) < 99' --name game");
     assert!(bad.status == 2 && bad.files() == files);
-    assert_eq!(fs::read_dir(bad.folder.path().join("output/game")).unwrap().count(), FILES.len());
+    assert_eq!(fs::read_dir(bad.folder.path("output/game")).unwrap().count(), FILES.len());
 
     let errors: [(&str, &str); 5] = [
         ("1,k k=2..9 --claim 'n/(k-7) < 99'", "k=7"),
@@ -163,7 +159,7 @@ fn a_failed_run_leaves_old_files_whole_and_no_new_folder() {
     for (arguments, fix) in errors {
         let run: Run = Run::new(&format!("explore {arguments}"));
         assert!(run.status == 2 && run.stderr.contains(fix), "{arguments}: {}", run.stderr);
-        assert_eq!(fs::read_dir(&run.folder).unwrap().count(), 0);
+        assert_eq!(run.folder.names().len(), 0);
     }
 }
 

@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use crate::error::Result;
-use crate::games::subtraction::solution::{Solution, Tally};
+use crate::games::{Listing, Solved};
 
 /// Who wins from one heap, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,8 +13,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub(super) fn new(solution: &Solution, heap: u128) -> Result<Answer> {
-        let answer = solution.answer(&[heap.into()], Tally { listed: 1, counts: false })?;
+    pub(super) fn new(solved: &dyn Solved, heap: u128) -> Result<Answer> {
+        let answer = solved.analyse(&[heap.into()], Listing { listed: 1, counts: false })?;
         Ok(Answer { wins: answer.wins, smallest_move: answer.smallest_move().and_then(ToPrimitive::to_u128) })
     }
 

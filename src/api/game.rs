@@ -2,16 +2,17 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use num_bigint::BigUint;
-
-use super::{Answer, Period};
+use super::answer::Answer;
+use super::period::Period;
 use crate::error::{Error, Result};
-use crate::games::Convention;
-use crate::games::subtraction::solution::{Solution, Solver, Want, Wants};
-use crate::games::subtraction::{HEAP, Values};
-use crate::lang::{SetExpression, UNKNOWN};
+use crate::games::{Convention, Description, Line, Needs, Quantity, Solved};
+use crate::lang::HeapRange;
 use crate::limits::Limits;
-use crate::sweep::Request;
+use crate::prove::{Formula, Proof};
+use crate::query::{Discover, Request};
+use crate::sequence::{Column, UNKNOWN};
+use crate::sweep::Context;
+use crate::text::joined;
 
 /// A rule in nimscope's language, with a convention and values for its parameters.
 ///
@@ -19,34 +20,29 @@ use crate::sweep::Request;
 /// which cannot be proved fails with [`ErrorKind::Undecided`](crate::ErrorKind::Undecided).
 #[derive(Clone, Debug)]
 pub struct Game {
-    pub(super) rule: SetExpression,
-    pub(super) convention: Convention,
-    pub(super) names: Vec<String>,
-    pub(super) values: Vec<i128>,
+    request: Request,
+    values: Vec<i128>,
 }
 
 impl Game {
     /// Reads a rule such as `1,2,k`, `powers(3)` or `1..n/2`, or the name of a built-in game.
-    pub fn parse(rule: &str) -> std::result::Result<Game, Error> {
-        Ok(Game {
-            rule: Request::new(rule)?.rule,
-            convention: Convention::NORMAL,
-            names: Vec::new(),
-            values: Vec::new(),
-        })
+    pub fn parse(rule: &str) -> Result<Game> {
+        Ok(Game { request: Request::new(rule)?, values: Vec::new() })
     }
 
     /// Gives a parameter its value, in place of any earlier one. Names ignore case.
-    pub fn with(mut self, name: &str, value: i128) -> std::result::Result<Game, Error> {
+    pub fn with(mut self, name: &str, value: i128) -> Result<Game> {
         let name = name.to_lowercase();
-        if name == HEAP || !self.rule.names().contains(&name) {
+        if !self.request.rule.parameters().contains(&name) {
             return Err(Error::input(format!("the rule has no parameter `{name}`"))
                 .help("use a name from the rule, other than the heap n"));
         }
-        match self.names.iter().position(|known| *known == name) {
-            Some(index) => self.values[index] = value,
+        match self.request.assignments.iter().position(|known| known.0 == name) {
+            Some(index) => {
+                (self.values[index], self.request.assignments[index].1) = (value, value.to_string())
+            }
             None => {
-                self.names.push(name);
+                self.request.assignments.push((name, value.to_string()));
                 self.values.push(value);
             }
         }
@@ -55,66 +51,88 @@ impl Game {
 
     /// Plays it under another convention than normal play.
     #[must_use]
-    pub fn with_convention(self, convention: Convention) -> Game {
-        Game { convention, ..self }
+    pub fn with_convention(mut self, convention: Convention) -> Game {
+        self.request.convention = convention;
+        self
     }
 
-    fn solution(&self, wants: Wants) -> Result<Solution> {
-        let game =
-            crate::games::subtraction::Subtraction::new(self.rule.clone(), &self.names, self.convention)?;
-        let mut solver = Solver::new(Limits::DEFAULT);
-        solver.solve(&game, &[&self.values[..], &[UNKNOWN]].concat(), wants)?;
-        Ok(solver.into_solution())
+    /// Solved for `heaps`, with the values of the slots.
+    fn solved(&self, needs: Needs, heaps: Option<&HeapRange>) -> Result<(Box<dyn Solved>, Vec<i128>)> {
+        let Request { rule, assignments, convention, .. } = &self.request;
+        let names: Vec<_> =
+            assignments.iter().map(|own| own.0.clone()).chain([self.request.along()]).collect();
+        let (mut solved, slots) = (
+            rule.solver(&names, *convention, &needs, Limits::DEFAULT)?,
+            [&self.values[..], &[UNKNOWN]].concat(),
+        );
+        solved.start(&slots)?;
+        solved.extend(&slots, heaps.cloned().as_slice())?;
+        Ok((solved, slots))
     }
 
     /// The period of the win/loss sequence.
-    pub fn period(&self) -> std::result::Result<Period, Error> {
-        Ok(Period(self.solution([Want::PERIOD, Want::default()])?.periodicity(Values::Outcome)))
+    pub fn period(&self) -> Result<Period> {
+        Ok(Period(self.solved(Needs::periods(&[Quantity::Win]), None)?.0.periodicity(Quantity::Win)))
     }
 
     /// The period of the Grundy sequence.
-    pub fn grundy_period(&self) -> std::result::Result<Period, Error> {
-        Ok(Period(self.solution([Want::PERIOD, Want::PERIOD])?.periodicity(Values::Grundy)))
+    pub fn grundy_period(&self) -> Result<Period> {
+        Ok(Period(
+            self.solved(Needs::periods(&[Quantity::Win, Quantity::Grundy]), None)?
+                .0
+                .periodicity(Quantity::Grundy),
+        ))
     }
 
     /// For each heap below `heaps`, whether the player to move wins.
-    pub fn outcomes(&self, heaps: usize) -> std::result::Result<Vec<bool>, Error> {
-        let mut losing: crate::sequence::Bits = Default::default();
-        self.solution([Game::table(heaps, size_of::<bool>())?, Want::default()])?.losing(
-            &BigUint::ZERO,
-            heaps,
-            &mut losing,
-        )?;
-        Ok((0..heaps).map(|heap| !losing.get(heap)).collect())
+    pub fn outcomes(&self, heaps: usize) -> Result<Vec<bool>> {
+        self.table(Quantity::Win, heaps, size_of::<bool>(), |value| value != 0)
     }
 
     /// The Grundy value of each heap below `heaps`.
-    pub fn grundy_values(&self, heaps: usize) -> std::result::Result<Vec<u64>, Error> {
-        let mut values: Vec<i128> = Vec::new();
-        self.solution([Want::default(), Game::table(heaps, size_of::<i128>())?])?.grundy(
-            &BigUint::ZERO,
-            heaps,
-            &mut values,
-        )?;
-        Ok(values.into_iter().map(|value| value as u64).collect())
+    pub fn grundy_values(&self, heaps: usize) -> Result<Vec<u64>> {
+        self.table(Quantity::Grundy, heaps, size_of::<i128>(), |value| value as u64)
     }
 
-    fn table(heaps: usize, bytes_each: usize) -> Result<Want> {
-        super::table::afford(heaps as u128 * bytes_each as u128).map(|()| Want::table(heaps as u128))
+    fn table<T>(
+        &self,
+        quantity: Quantity,
+        count: usize,
+        bytes_each: usize,
+        cast: impl Fn(i128) -> T,
+    ) -> Result<Vec<T>> {
+        super::table::afford(count as u128 * bytes_each as u128)?;
+        let (heaps, mut column) = (HeapRange::consecutive(0u8, count.max(1)), Column::EMPTY);
+        let (solved, slots) = self.solved(Needs::values(&[quantity]), Some(&heaps))?;
+        solved.read(quantity, Line { slots: &slots, heaps: &heaps }, &mut column)?;
+        Ok((0..count).map(|heap| cast(column.number(heap))).collect())
     }
 
     /// Who wins from `heap`, and how.
-    pub fn solve(&self, heap: u128) -> std::result::Result<Answer, Error> {
-        let want = Want { heaps: heap.saturating_add(1), cells: 1, ..Want::default() };
-        Answer::new(&self.solution([want, Want::default()])?, heap)
+    pub fn solve(&self, heap: u128) -> Result<Answer> {
+        Answer::new(
+            &*self.solved(Needs::values(&[Quantity::Win]), Some(&HeapRange::consecutive(heap, 1u8)))?.0,
+            heap,
+        )
+    }
+
+    /// The win/loss formula in the one parameter that has no value. If every parameter has one, this
+    /// is the formula of that game, and the same for each `k` from 1.
+    pub fn formula(&self) -> Result<Formula> {
+        Discover::new(&self.request, Quantity::Win, 1, &Context::new())?.formula(Proof::IfShort)
+    }
+
+    /// The same for the Grundy values.
+    pub fn grundy_formula(&self) -> Result<Formula> {
+        Discover::new(&self.request, Quantity::Grundy, 1, &Context::new())?.formula(Proof::IfShort)
     }
 }
 
 /// The game as understood.
 impl Display for Game {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "moves {}", self.rule.set.braced())?;
-        self.names.iter().zip(&self.values).try_for_each(|(name, value)| write!(out, ", {name}={value}"))?;
-        write!(out, "; {}", self.convention)
+        let Description { rule, kind, convention, .. } = self.request.rule.describe(self.request.convention);
+        let values = self.request.assignments.iter().map(|(name, value)| format!(", {name}={value}"));
+        write!(out, "{} {rule}{}; {convention}", kind[1], joined(values, ""))
     }
 }

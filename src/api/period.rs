@@ -1,6 +1,6 @@
 //! A period with its evidence.
 
-use crate::games::subtraction::period::{Evidence, Periodicity};
+use crate::sequence::{Evidence, Periodicity};
 
 /// What is known of a sequence's period. Look at the [`evidence`](Period::evidence) before relying on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -40,12 +40,12 @@ pub(super) fn afford(bytes: u128) -> Result<()> {
 
 impl Table {
     /// Wins and losses for the heaps below `heaps`.
-    pub fn outcomes(moves: &[u64], heaps: u64) -> std::result::Result<Table, Error> {
+    pub fn outcomes(moves: &[u64], heaps: u64) -> Result<Table> {
         Table::new(moves, heaps, Values::Outcome)
     }
 
     /// Grundy values for the heaps below `heaps`.
-    pub fn grundy(moves: &[u64], heaps: u64) -> std::result::Result<Table, Error> {
+    pub fn grundy(moves: &[u64], heaps: u64) -> Result<Table> {
         Table::new(moves, heaps, Values::Grundy)
     }
 
@@ -56,7 +56,7 @@ impl Table {
     }
 
     /// Computes the same table for other moves. After an error it is unchanged.
-    pub fn refill(&mut self, moves: &[u64]) -> std::result::Result<(), Error> {
+    pub fn refill(&mut self, moves: &[u64]) -> Result<()> {
         if moves.contains(&0) {
             return Err(Error::input("a move must take at least 1 token").help("leave out the 0"));
         }

@@ -3,22 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use rayon::prelude::*;
 
-use super::options::{FormatName, GameOptions, LimitOptions, OutputOptions, ThreadOptions, count};
-use super::progress::Progress;
-use super::{Status, tell};
-use crate::error::{Error, Result};
-use crate::games::subtraction::Values;
-use crate::io::{Output, regular_target};
-use crate::lang::Expression;
-use crate::limits::STACK_BYTES;
-use crate::prove::{Effort, Formula, Plan, Support, discover};
-use crate::render::counted;
-use crate::render::formula::{self, Proof, survey};
-use crate::render::markup::Markup;
-use crate::render::rows::RowWriter;
-use crate::sweep::Request;
+use super::Status;
+use super::options::{FormatName, GameOptions, LimitOptions, OutputOptions};
+use super::session::{Session, ThreadOptions};
+use super::words::count;
+use crate::io::{Output, same_file};
+use crate::query::{Discover, Proof, Quantity};
+use crate::render::{Markup, WIN_LOSE, formula};
+use crate::{Error, Evidence, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,11 +30,6 @@ Evidence:
   proved   true for every heap and every value of the parameter
   fitted   periods fitted on some values and confirmed on others; no proof
   none     nothing found within the budget; --effort raises it";
-
-/// Linux passes no longer argument to a program.
-const LONGEST_ARGUMENT: usize = 128 * 1024;
-/// A survey's families are shared out this many at a time for each thread.
-const BATCH: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Emit {
@@ -96,14 +84,17 @@ enum Product {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let request = arguments.game.request(arguments.limits.limits())?;
-    let request = Request { filter: arguments.filter.clone(), threads: arguments.run.threads, ..request };
-    let plan = Plan::new(request, if arguments.grundy { Values::Grundy } else { Values::Outcome })?;
-    let effort = Effort::DEFAULT.times(arguments.effort);
-    match plan.only_point()? {
-        Some(point) => one(arguments, &plan, &point, effort),
-        None => many(arguments, &plan, effort),
+    let (mut request, session) =
+        (arguments.game.request()?, Session::new(arguments.run, arguments.limits.limits()));
+    request.filters.extend(arguments.filter.clone());
+    let quantity = if arguments.grundy { Quantity::Grundy } else { Quantity::Win };
+    let discover = Discover::new(&request, quantity, arguments.effort, &session.context)?;
+    if discover.is_survey() {
+        survey(arguments, discover, &session)
+    } else {
+        one(arguments, &discover, &session)
     }
+    .map(|()| Status::Done)
 }
 
 fn product(arguments: &Arguments) -> Result<Product> {
@@ -124,122 +115,48 @@ fn product(arguments: &Arguments) -> Result<Product> {
     })
 }
 
-/// Whether both paths lead to one file, so that one result would replace the other.
-fn same_file(a: &Path, b: &Path) -> bool {
-    let place = |path: &Path| -> Option<PathBuf> {
-        let target = std::path::absolute(regular_target(path).ok()??).ok()?;
-        Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
-    };
-    place(a).is_some() && place(a) == place(b)
-}
-
-fn one(arguments: &Arguments, plan: &Plan, point: &[i128], effort: Effort) -> Result<Status> {
-    let product = product(arguments)?;
-    let (path, smt_path) = (arguments.output.output.as_deref(), arguments.smt.as_deref());
+fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<()> {
+    let (product, path, smt_path) =
+        (product(arguments)?, arguments.output.output.as_deref(), arguments.smt.as_deref());
     if path.zip(smt_path).is_some_and(|(a, b)| same_file(a, b)) {
         return Err(Error::input("--smt and -o name the same file").help("give each its own"));
     }
-    let output = Output::open(path)?;
-    let smt = smt_path.map(|path| Output::open(Some(path))).transpose()?;
-    let progress = Progress::of(&plan.job, arguments.run.quiet);
-    let found = discover(plan, point, effort)?;
+    let (output, smt) = (Output::open(path)?, smt_path.map(|path| Output::open(Some(path))).transpose()?);
+    let found = discover.formula(match product {
+        Product::Report(Markup::Text) if !arguments.proof => Proof::IfShort,
+        Product::Report(_) => Proof::Always,
+        _ => Proof::Omitted,
+    })?;
+    if found.evidence() == Evidence::Fitted && matches!(product, Product::Code(_)) {
+        session.note("the formula is fitted, with no proof, and gives only the period and the preperiod");
+    }
     let text = match product {
-        Product::Report(markup) => {
-            let always = arguments.proof || markup != Markup::Text;
-            formula::report(&found, markup, if always { Proof::Always } else { Proof::IfShort })?
-        }
-        Product::Json => format!("{:#}\n", formula::json(&found)),
-        Product::Code(emit) => code(&found, emit, arguments.run.quiet)?,
+        Product::Report(markup) => formula::report(&found, markup),
+        Product::Json => formula::json(&found),
+        Product::Code(Emit::C) => formula::c(&found)?,
+        Product::Code(Emit::Python) => formula::python(&found)?,
+        Product::Code(Emit::Claim) => formula::claim(&found)? + "\n",
     };
-    drop(progress);
     // With `--smt -`, standard output is the solver's input, and a report would spoil it.
     if path.is_some() || smt_path != Some(Path::new("-")) {
-        output.finish_with(text.as_bytes())?;
+        session.finish(output, text.as_bytes())?;
     }
-    if let Some(smt) = smt {
-        smt.finish_with(formula::smt(&found)?.as_bytes())?;
-    }
-    if found.support() == Support::None {
-        return Err(incomplete(&found));
-    }
-    Ok(Status::Done)
+    smt.into_iter().try_for_each(|smt| session.finish(smt, formula::smt(&found)?.as_bytes()))?;
+    found.complete()
 }
 
-fn incomplete(found: &Formula) -> Error {
-    let name = found.parameter();
-    Error::undecided(format!("no formula was proved or fitted for every {name}")).help(format!(
-        "--effort 10 tries harder, and `nimscope periods` with {name}=1..100 lists the periods"
-    ))
-}
-
-fn code(found: &Formula, emit: Emit, quiet: bool) -> Result<String> {
-    if found.support() == Support::None {
-        return Err(incomplete(found));
-    }
-    if found.support() == Support::Fitted && !quiet {
-        tell("note: the formula is fitted, with no proof, and gives only the period and the preperiod");
-    }
-    match emit {
-        Emit::C => formula::c(found),
-        Emit::Python => Ok(formula::python(found)),
-        Emit::Claim => {
-            let claim = formula::claim(found);
-            if claim.len() >= LONGEST_ARGUMENT || Expression::names_in(&claim).is_err() {
-                let length = counted(claim.len(), "character");
-                return Err(Error::input(format!(
-                    "this claim would have {length}, too many for `check` to be given"
-                ))
-                .help("use --emit python, or leave out the exceptions by starting later, as in k=500.."));
-            }
-            Ok(claim + "\n")
-        }
-    }
-}
-
-/// A survey. A family with no formula is a result here, not an error.
-fn many(arguments: &Arguments, plan: &Plan, effort: Effort) -> Result<Status> {
+/// A family with no formula is a result here, not an error.
+fn survey(arguments: &Arguments, discover: Discover, session: &Session) -> Result<()> {
     if arguments.emit.is_some() || arguments.smt.is_some() || arguments.proof {
         return Err(Error::input(
             "--emit, --smt and --proof are for one family, but this is a survey of several",
         )
         .help("give each fixed parameter a single value"));
     }
-    let mut writer: Box<dyn RowWriter> = arguments.output.format()?.writer(survey::heading(plan)?);
-    let mut output = Output::open(arguments.output.output.as_deref())?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.job.threads).stack_size(STACK_BYTES).build();
-    let pool = pool.map_err(|error| {
-        Error::input(format!("cannot start the threads: {error}")).help("ask for fewer with --threads")
-    })?;
-    let progress = Progress::new(plan.job.slice.clone(), 0, "families", arguments.run.quiet);
-    let mut tally: [u64; 3] = [0; 3];
-    let mut solve = |points: Vec<Vec<i128>>| -> Result<()> {
-        let row = |point: &Vec<i128>| {
-            discover(plan, point, effort).map(|found| (found.support(), survey::row(plan, point, &found)))
-        };
-        for result in pool.install(|| points.par_iter().map(row).collect::<Vec<Result<(Support, Vec<u8>)>>>())
-        {
-            let (support, line) = result?;
-            tally[support as usize] += 1;
-            progress.aside(|| output.with(|out| writer.write(&line, out)))?;
-        }
-        progress.reach(Some(tally.iter().sum()));
-        Ok(())
-    };
-    let mut waiting: Vec<Vec<i128>> = Vec::new();
-    plan.job.walk(|point, _| {
-        waiting.push(point.to_vec());
-        if waiting.len() < BATCH * plan.job.threads { Ok(()) } else { solve(std::mem::take(&mut waiting)) }
-    })?;
-    solve(waiting)?;
-    drop(progress);
-    let [none, fitted, proved] = tally;
-    if tally == [0; 3] {
-        return Err(Error::input("the grid has no point").help("check for a --where that is never true"));
-    }
-    output.with(|out| writer.finish(out))?;
-    output.finish()?;
-    if !arguments.run.quiet {
-        tell(&format!("{proved} proved, {fitted} fitted, {none} with no formula"));
-    }
-    Ok(Status::Done)
+    let format = arguments.output.format()?;
+    let tally = session.write_rows(&discover.survey()?, format, WIN_LOSE, arguments.output.open()?)?;
+    let [proved, fitted, none] =
+        [Evidence::Proved, Evidence::Fitted, Evidence::None].map(|evidence| tally.of(evidence));
+    session.say(&format!("{proved} proved, {fitted} fitted, {none} with no formula"));
+    Ok(())
 }

@@ -1,4 +1,5 @@
-//! The command line: one file for each command, with arguments in, library calls, and messages out.
+//! The command line: a thin door to `query`, with one file for each command. It uses only public items.
+#![allow(clippy::field_reassign_with_default, reason = "outside the crate, options have no literal")]
 
 mod check;
 mod checkpoint;
@@ -9,19 +10,18 @@ mod options;
 mod periods;
 mod progress;
 mod records;
-mod rows;
+mod session;
 mod solve;
 mod table;
 mod words;
 
 use std::ffi::OsString;
-use std::io::Write;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind, Result};
 use crate::io::Output;
-use crate::limits::STACK_BYTES;
+use crate::{Error, ErrorKind, Result};
+use progress::tell;
 
 /// Help opens with examples.
 const HELP: &str = "{about-with-newline}\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
@@ -75,6 +75,8 @@ enum Status {
 }
 
 const BAD_INPUT: u8 = 2;
+/// Holds the deepest expression many times over.
+const STACK_BYTES: usize = 8 << 20;
 
 fn command() -> clap::Command {
     Cli::command().help_template(HELP).mut_subcommands(|command| command.help_template(HELP))
@@ -96,7 +98,9 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> 
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
     let result = match worker.map(std::thread::JoinHandle::join) {
         Ok(Ok(result)) => result,
-        Ok(Err(_)) => Err(Error::bug("it stopped with the message above")),
+        Ok(Err(_)) => Err(Error::input(
+            "this is a bug in nimscope, please report it: it stopped with the message above",
+        )),
         Err(error) => Err(Error::io("start a thread", &error)),
     };
     match result {
@@ -129,9 +133,4 @@ fn execute(command: Command) -> Result<Status> {
             Output::open(None)?.finish_with(&script).map(|()| Status::Done)
         }
     }
-}
-
-/// A line on standard error. If that is closed, there is nobody left to tell.
-fn tell(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
 }

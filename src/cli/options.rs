@@ -1,25 +1,19 @@
 //! The options that commands share, and their checking.
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use num_traits::ToPrimitive;
 
-use super::words::Words;
-use crate::error::{Error, Result};
-use crate::games::Convention;
-use crate::io::Input;
-use crate::lang::{Env, Expression, is_name};
-use crate::limits::Limits;
-use crate::render::markup::Markup;
-use crate::render::rows::Format;
-use crate::sweep::{Request, Shard};
-
-/// More than any machine has; each costs a stack.
-const MAX_THREADS: u64 = 4096;
-/// An input file and its rows take about this many times its size in memory.
-const INPUT_GROWTH: u64 = 4;
+use super::progress::tell;
+use super::session::{Session, ThreadOptions};
+use super::words::{Words, count};
+use crate::io::{Input, Output};
+use crate::query::Shard;
+use crate::query::{Limits, Request, is_name};
+use crate::render::{Format, Markup};
+use crate::{Convention, Error, Result};
 
 /// The game and its convention.
 #[derive(Clone, Debug, Args)]
@@ -55,16 +49,6 @@ pub(super) struct ShardOption {
     /// Do only the I-th of N consecutive slices of the grid, counted from 1
     #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Grid")]
     pub(super) shard: Option<Shard>,
-}
-
-#[derive(Clone, Copy, Debug, Args)]
-pub(super) struct ThreadOptions {
-    /// Threads to use [default: one for each processor]; results never depend on it
-    #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
-    pub(super) threads: Option<usize>,
-    /// No progress or notes on standard error
-    #[arg(long, short, help_heading = "Output")]
-    pub(super) quiet: bool,
 }
 
 #[derive(Clone, Copy, Debug, Args)]
@@ -120,28 +104,9 @@ pub(super) struct OutputOptions {
     format: Option<FormatName>,
 }
 
-/// A positive whole number, written as the language allows: `1e9`, `10^9`.
-pub(super) fn count(text: &str) -> std::result::Result<u64, String> {
-    let value = Expression::new(text, &[])
-        .ok()
-        .and_then(|parsed| parsed.number.eval(Env { slots: &[], steps: 1000 }).ok());
-    value
-        .and_then(|value| value.to_u64())
-        .filter(|&value| value > 0)
-        .ok_or("write a whole number from 1 to 1.8e19, such as 1000 or 1e9".to_string())
-}
-
 /// Any larger number of heaps means "do not stop", and would overflow the searches' arithmetic.
 fn heaps(text: &str) -> std::result::Result<u64, String> {
     count(text).map(|heaps| heaps.min(1 << 60))
-}
-
-fn threads(text: &str) -> std::result::Result<usize, String> {
-    count(text)
-        .ok()
-        .filter(|&threads| threads <= MAX_THREADS)
-        .map(|threads| threads as usize)
-        .ok_or(format!("write a number from 1 to {MAX_THREADS}"))
 }
 
 fn size(text: &str) -> std::result::Result<u64, String> {
@@ -162,8 +127,7 @@ pub(super) fn shard(text: &str) -> std::result::Result<Shard, String> {
         .split_once('/')
         .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
     parts
-        .filter(|&(index, count)| (1..=count).contains(&index))
-        .map(|(index, count)| Shard { index, count })
+        .and_then(|(index, count)| Shard::new(index, count))
         .ok_or("write I/N with I from 1 to N, such as 3/8".to_string())
 }
 
@@ -176,87 +140,55 @@ fn field(text: &str) -> std::result::Result<String, String> {
 }
 
 impl GameOptions {
-    pub(super) fn convention(&self) -> Convention {
-        Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot)
-    }
-
     /// Whether the words name a game, and not only values.
     pub(super) fn has_game(&self) -> Result<bool> {
         Ok(Words::sort(&self.words)?.game.is_some())
     }
 
-    pub(super) fn request(&self, limits: Limits) -> Result<Request> {
+    pub(super) fn request(&self) -> Result<Request> {
         let Words { game, assignments } = Words::sort(&self.words)?;
         let game = game.ok_or_else(|| {
             Error::input("no game is given").help("list its moves, as in 1,3,4 or 1,2,k k=3..60")
         })?;
-        Ok(Request { assignments, convention: self.convention(), limits, ..Request::new(&game)? })
+        let mut request = Request::new(&game)?;
+        request.assignments = assignments;
+        request.convention = Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot);
+        Ok(request)
     }
 }
 
 impl LimitOptions {
     pub(super) fn limits(&self) -> Limits {
-        let default = Limits::DEFAULT;
-        Limits {
-            heaps: self.max_heaps,
-            memory: self.max_memory.unwrap_or(default.memory),
-            steps: self.max_steps.unwrap_or(default.steps),
-            cells: self.max_cells.map_or(default.cells, u128::from),
-        }
+        let mut limits = Limits::default();
+        limits.heaps = self.max_heaps;
+        limits.memory = self.max_memory.unwrap_or(limits.memory);
+        limits.steps = self.max_steps.unwrap_or(limits.steps);
+        limits.cells = self.max_cells.map_or(limits.cells, u128::from);
+        limits
     }
 }
 
 impl SweepOptions {
-    pub(super) fn request(&self) -> Result<Request> {
-        let request = self.game.request(self.limits.limits())?;
-        if request.rule.has_steps_to_a_power() && !self.run.quiet {
-            let reading = request.rule.set.braced();
-            super::tell(&format!(
-                "note: the moves are read as {reading}; for powers, write three terms, as in 1,k,k^2,..."
-            ));
+    pub(super) fn open(&self, shard: Option<Shard>) -> Result<(Request, Session)> {
+        let mut request = self.game.request()?;
+        if self.grid.input.as_deref() == Some(Path::new("-")) && std::io::stdin().is_terminal() {
+            tell("Reading rows from the keyboard; end them with Ctrl-D (Ctrl-Z on Windows).");
         }
-        let mut input =
-            self.grid.input.as_deref().map(|path| read_input(path, request.limits)).transpose()?;
-        if let Some(input) = &mut input {
-            input.fields.clone_from(&self.grid.fields);
-            input.default_fields = request.built_in.map(|game| game.judge_fields.map(String::from).to_vec());
-        }
-        let filter = match &self.grid.filter[..] {
-            [] => None,
-            [only] => Some(only.clone()),
-            several => {
-                several.iter().try_for_each(|text| Expression::names_in(text).map(drop))?;
-                Some(format!("({})", several.join(") and (")))
-            }
-        };
-        Ok(Request { input, filter, threads: self.run.threads, ..request })
+        request.input =
+            self.grid.input.as_deref().map(|path| Input::open(path, self.limits.limits())).transpose()?;
+        request.input.iter_mut().for_each(|input| input.fields.clone_from(&self.grid.fields));
+        (request.filters, request.shard) = (self.grid.filter.clone(), shard);
+        let session = Session::new(self.run, self.limits.limits());
+        request.notes().iter().for_each(|note| session.note(note));
+        Ok((request, session))
     }
-}
-
-fn read_input(path: &Path, limits: Limits) -> Result<Input> {
-    let is_stdin = path == Path::new("-");
-    let name = if is_stdin { "standard input".to_string() } else { path.display().to_string() };
-    if is_stdin && std::io::stdin().is_terminal() {
-        super::tell("Reading rows from the keyboard; end them with Ctrl-D (Ctrl-Z on Windows).");
-    }
-    let most = limits.memory.max(Limits::DEFAULT.memory) / INPUT_GROWTH;
-    let mut bytes: Vec<u8> = Vec::new();
-    let source: std::io::Result<Box<dyn Read>> = if is_stdin {
-        Ok(Box::new(std::io::stdin()))
-    } else {
-        std::fs::File::open(path).map(|file| Box::new(file) as Box<dyn Read>)
-    };
-    source
-        .and_then(|source| source.take(most + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::io(format!("read {name}"), &error))?;
-    if bytes.len() as u64 > most {
-        return Err(Error::input(format!("{name} is larger than the limit of {} MB", most >> 20))
-            .help("split it; --max-memory raises the limit to a quarter of its size"));
-    }
-    Input::new(&name, &bytes)
 }
 
 impl OutputOptions {
+    pub(super) fn open(&self) -> Result<Output> {
+        Output::open(self.output.as_deref())
+    }
+
     /// The format that `--format` or the file's extension names.
     pub(super) fn named(&self) -> Result<Option<FormatName>> {
         let extension = self
@@ -289,5 +221,12 @@ impl OutputOptions {
             FormatName::Md => Format::Page(Markup::Markdown),
             FormatName::Tex => Format::Page(Markup::Latex),
         })
+    }
+}
+
+pub(super) fn letters(text: &str) -> std::result::Result<[char; 2], String> {
+    match text.chars().collect::<Vec<char>>()[..] {
+        [win, lose] if win != lose && !text.contains(char::is_whitespace) => Ok([win, lose]),
+        _ => Err("write two different characters, for a win and then a loss, such as WL or NP".to_string()),
     }
 }

@@ -1,14 +1,15 @@
 //! `nimscope periods`.
 
-use clap::Args;
-use serde_json::json;
+use std::fs;
 
-use super::checkpoint::{self, CheckpointOption, Destination};
+use clap::Args;
+
+use super::Status;
+use super::checkpoint::CheckpointOption;
 use super::options::{OutputOptions, ShardOption, SweepOptions};
-use super::{Status, rows};
-use crate::error::Result;
-use crate::render::columns::PeriodColumns;
-use crate::sweep::{HeapUse, Request};
+use crate::query::PeriodsOptions;
+use crate::render::{Format, WIN_LOSE};
+use crate::{Error, Result, query};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,16 +48,24 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let format = arguments.output.format()?;
-    let request = Request { shard: arguments.shard.shard, ..arguments.sweep.request()? };
-    let own = json!({ "grundy": arguments.grundy, "pattern": arguments.pattern });
-    let identity = checkpoint::identity("periods", &arguments.sweep.game.words, &request, own);
-    let job = request.job(&[], HeapUse::Never)?;
-    let columns = PeriodColumns { grundy: arguments.grundy, pattern: arguments.pattern };
-    let destination = Destination::new(arguments.output.output.as_deref())?;
-    let quiet = arguments.sweep.run.quiet;
-    match arguments.checkpoint.open(identity, &destination)? {
-        Some(saved) => checkpoint::write_rows(&job, &columns, format, destination, saved, quiet)?,
-        None => rows::write(&job, &columns, format, destination.open()?, quiet)?,
+    let (request, session) = arguments.sweep.open(arguments.shard.shard)?;
+    let mut options = PeriodsOptions::default();
+    (options.grundy, options.pattern) = (arguments.grundy, arguments.pattern);
+    let output = arguments.output.open()?;
+    let Some(resume) = arguments.checkpoint.resume(&arguments.sweep.game.words, &arguments.output)? else {
+        return session
+            .write_rows(&query::periods(&request, options, &session.context)?, format, WIN_LOSE, output)
+            .map(|_| Status::Done);
+    };
+    let copy = arguments.output.output.as_deref().filter(|_| format == Format::Csv);
+    match query::saved_periods(&request, options, &resume, copy, &session.context)? {
+        None => {}
+        Some(saved) if format == Format::Csv => output.adopt(&saved.path)?,
+        Some(saved) => {
+            session.write_rows(&saved.rows, format, WIN_LOSE, output)?;
+            fs::remove_file(&saved.path)
+                .map_err(|error| Error::io(format!("remove {}", saved.path.display()), &error))?;
+        }
     }
     Ok(Status::Done)
 }

@@ -1,14 +1,14 @@
 //! Progress on standard error: a bar on a terminal, and an occasional plain line in a log.
 
-use std::io::IsTerminal;
-use std::ops::Range;
+use std::io::{IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::sweep::Job;
+use crate::query::Progress;
 
 /// Work that ends sooner than this shows nothing.
 const DELAY: Duration = Duration::from_millis(700);
@@ -16,15 +16,19 @@ const REDRAW: Duration = Duration::from_millis(200);
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 /// Clears itself when dropped.
-pub(super) struct Progress {
+pub(super) struct Meter {
     bar: ProgressBar,
-    first: u64,
+    stage: Arc<Mutex<Stage>>,
     /// Dropping the sender stops the thread.
     ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
-/// "1,200 of 5,000 points (24%), 300/s, 13 seconds left". `earlier` were done before this run.
-fn status(bar: &ProgressBar, earlier: u64, unit: &str) -> String {
+/// How many were done before this run, and of what.
+type Stage = (u64, &'static str);
+
+/// "1,200 of 5,000 points (24%), 300/s, 13 seconds left".
+fn status(bar: &ProgressBar, stage: &Mutex<Stage>) -> String {
+    let (earlier, unit) = stage.lock().map_or((0, ""), |stage| *stage);
     let (done, elapsed) = (bar.position(), bar.elapsed());
     let rate = done.saturating_sub(earlier) as f64 / elapsed.as_secs_f64();
     let speed = if rate < 10.0 { format!("{rate:.2}/s") } else { format!("{}/s", HumanCount(rate as u64)) };
@@ -44,58 +48,68 @@ fn status(bar: &ProgressBar, earlier: u64, unit: &str) -> String {
     }
 }
 
-impl Progress {
-    pub(super) fn of(job: &Job, quiet: bool) -> Progress {
-        Progress::new(job.slice.clone(), job.slice.start, "points", quiet)
-    }
-
-    /// For work on `items`, resumed at `next`. An end of `u64::MAX` is unknown.
-    pub(super) fn new(items: Range<u64>, next: u64, unit: &'static str, quiet: bool) -> Progress {
-        let total = (items.end != u64::MAX).then(|| items.end - items.start);
-        let template = if total.is_some_and(|total| total > 1) {
-            "{spinner} {bar:24} {wide_msg}"
-        } else {
-            "{spinner} {wide_msg}"
-        };
-        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let earlier = next - items.start;
-        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
-            .with_style(style)
-            .with_position(earlier);
-        let (stop, stopped) = mpsc::channel();
-        let shown = bar.clone();
+impl Meter {
+    pub(super) fn new(quiet: bool) -> Meter {
+        let (bar, stage) = (ProgressBar::hidden().with_style(style(None)), Arc::<Mutex<Stage>>::default());
+        let ((stop, stopped), shown, seen) = (mpsc::channel(), bar.clone(), stage.clone());
         let tick = move || {
             let waits = |time: Duration| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
             if !std::io::stderr().is_terminal() {
                 while waits(LOG_INTERVAL) {
-                    super::tell(&format!("progress: {}", status(&shown, earlier, unit)));
+                    tell(&format!("progress: {}", status(&shown, &seen)));
                 }
             } else if waits(DELAY) {
                 shown.set_draw_target(ProgressDrawTarget::stderr());
                 while waits(REDRAW) {
-                    shown.set_message(status(&shown, earlier, unit));
+                    shown.set_message(status(&shown, &seen));
                     shown.tick();
                 }
             }
         };
         let ticker = (!quiet).then(|| std::thread::Builder::new().spawn(tick).ok()).flatten();
-        Progress { bar, first: items.start, ticker: ticker.map(|thread| (stop, thread)) }
+        Meter { bar, stage, ticker: ticker.map(|thread| (stop, thread)) }
     }
 
-    /// Everything before `next` is done; a sweep gives `None` in the middle of a point.
-    pub(super) fn reach(&self, next: Option<u64>) {
-        if let Some(next) = next {
-            self.bar.set_position(next - self.first);
-        }
+    pub(super) fn observer(&self) -> Arc<dyn Fn(Progress) + Send + Sync> {
+        let (bar, stage) = (self.bar.clone(), self.stage.clone());
+        Arc::new(move |progress| {
+            if let Progress::Reached(done) = progress {
+                bar.set_position(done);
+            } else if let Progress::Started { unit, done, total } = progress {
+                match done {
+                    0 => {}
+                    _ if Some(done) == total => {
+                        tell("note: the checkpoint says that this job is done; delete it to compute afresh")
+                    }
+                    _ => bar.suspend(|| {
+                        tell(&format!(
+                            "note: resuming after {} {}",
+                            HumanCount(done),
+                            unit[usize::from(done > 1)]
+                        ))
+                    }),
+                }
+                stage.lock().into_iter().for_each(|mut stage| *stage = (done, unit[1]));
+                total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+                bar.set_style(style(total));
+                bar.set_position(done);
+                bar.reset_elapsed();
+            }
+        })
     }
 
-    /// Takes the bar down while `action` writes results, in case they go to the same terminal.
-    pub(super) fn aside<T>(&self, action: impl FnOnce() -> T) -> T {
-        if std::io::stdout().is_terminal() { self.bar.suspend(action) } else { action() }
+    /// Takes the bar down while `action` writes, if that may go to the same terminal.
+    pub(super) fn aside<T>(&self, is_shared: bool, action: impl FnOnce() -> T) -> T {
+        if is_shared { self.bar.suspend(action) } else { action() }
     }
 }
 
-impl Drop for Progress {
+fn style(total: Option<u64>) -> ProgressStyle {
+    let template = if total > Some(1) { "{spinner} {bar:24} {wide_msg}" } else { "{spinner} {wide_msg}" };
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}
+
+impl Drop for Meter {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.ticker.take() {
             drop(stop);
@@ -103,4 +117,9 @@ impl Drop for Progress {
         }
         self.bar.finish_and_clear();
     }
+}
+
+/// A line on standard error. If that is closed, there is nobody left to tell.
+pub(super) fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
 }

@@ -2,13 +2,11 @@
 
 use clap::Args;
 
-use super::options::{OutputOptions, ShardOption, SweepOptions};
-use super::{Status, rows, tell};
-use crate::error::{Error, Result};
-use crate::io::Output;
-use crate::render::columns::TableColumns;
-use crate::render::rows::Format;
-use crate::sweep::{HeapUse, Request};
+use super::Status;
+use super::options::{OutputOptions, ShardOption, SweepOptions, letters};
+use crate::query::Quantity;
+use crate::render::{Format, WIN_LOSE};
+use crate::{Error, Result, query};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,13 +40,6 @@ pub(super) struct Arguments {
     output: OutputOptions,
 }
 
-pub(super) fn letters(text: &str) -> std::result::Result<[char; 2], String> {
-    match text.chars().collect::<Vec<char>>()[..] {
-        [win, lose] if win != lose && !text.contains(char::is_whitespace) => Ok([win, lose]),
-        _ => Err("write two different characters, for a win and then a loss, such as WL or NP".to_string()),
-    }
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let &Arguments { grundy, moves, wide, letters, .. } = arguments;
     if wide && grundy && moves {
@@ -57,14 +48,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         );
     }
     let format = arguments.output.format()?;
-    let job =
-        Request { shard: arguments.shard.shard, ..arguments.sweep.request()? }.job(&[], HeapUse::Always)?;
-    let quiet = arguments.sweep.run.quiet;
-    if letters.is_some() && !quiet && !matches!(format, Format::Page(_)) {
-        tell("note: CSV and JSON always hold 1 and 0; --letters applies to --format text, md and tex");
+    let (request, session) = arguments.sweep.open(arguments.shard.shard)?;
+    let asked = [(true, Quantity::Win), (grundy, Quantity::Grundy), (moves, Quantity::Move)];
+    let quantities: Vec<_> =
+        asked.into_iter().filter_map(|(is_asked, quantity)| is_asked.then_some(quantity)).collect();
+    let rows = match wide {
+        true => query::wide_table(&request, quantities[quantities.len() - 1], &session.context)?,
+        false => query::table(&request, &quantities, &session.context)?,
+    };
+    if letters.is_some() && !matches!(format, Format::Page(_)) {
+        session.note("CSV and JSON always hold 1 and 0; --letters applies to --format text, md and tex");
     }
-    let columns =
-        TableColumns { grundy, moves, wide, letters: letters.unwrap_or(TableColumns::default().letters) };
-    rows::write(&job, &columns, format, Output::open(arguments.output.output.as_deref())?, quiet)
-        .map(|()| Status::Done)
+    session
+        .write_rows(&rows, format, letters.unwrap_or(WIN_LOSE), arguments.output.open()?)
+        .map(|_| Status::Done)
 }

@@ -1,7 +1,7 @@
 //! Sorting the positional words into the game and `NAME=VALUES`, and undoing what the shell did to them.
 
-use crate::error::{Error, Result};
-use crate::lang::is_name;
+use crate::query::is_name;
+use crate::{Error, Result};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Words {
@@ -68,4 +68,13 @@ impl Words {
         };
         Ok(Words { game, assignments })
     }
+}
+
+/// A positive whole number, written as the language allows: `1e9`, `10^9`.
+pub(super) fn count(text: &str) -> std::result::Result<u64, String> {
+    crate::query::constant(text)
+        .ok()
+        .and_then(|value| u64::try_from(value).ok())
+        .filter(|&value| value > 0)
+        .ok_or("write a whole number from 1 to 1.8e19, such as 1000 or 1e9".to_string())
 }

@@ -5,8 +5,8 @@ pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
     pub(crate) rule: &'static str,
-    /// Default values, as `NAME=VALUES` would give them.
-    pub(crate) ranges: [(&'static str, &'static str); 2],
+    /// Each variable, with the first and last of its default values.
+    pub(crate) ranges: [(&'static str, u32, u32); 2],
     pub(crate) claims: [&'static str; 2],
     /// The columns of the judge's input, which follow a count.
     pub(crate) judge_fields: [&'static str; 2],
@@ -19,7 +19,7 @@ pub(crate) static BUILT_IN: [BuiltIn; 2] = [
         name: "cf1194d",
         title: "Codeforces 1194D, \"1-2-K Game\"",
         rule: "1,2,k",
-        ranges: [("k", "3..60"), ("n", "0..150")],
+        ranges: [("k", 3, 60), ("n", 0, 150)],
         claims: ["lose iff (k%3 ? n%3==0 : n%(k+1)%3==0 and n%(k+1)!=k)", "period == (k%3 ? 3 : k+1)"],
         judge_fields: ["n", "k"],
         judge_answer: "win ? \"Alice\" : \"Bob\"",
@@ -28,7 +28,7 @@ pub(crate) static BUILT_IN: [BuiltIn; 2] = [
         name: "boj5386",
         title: "Baekjoon 5386, \"Doubloon Game\"",
         rule: "powers(k)",
-        ranges: [("k", "1..60"), ("n", "0..150")],
+        ranges: [("k", 1, 60), ("n", 0, 150)],
         claims: ["move == (k%2 ? n%2 : n%(k+1)==k ? k : n%(k+1)%2)", "period == (k%2 ? 2 : k+1)"],
         judge_fields: ["n", "k"],
         judge_answer: "move",

@@ -1,8 +1,19 @@
-//! Games: a rule, its convention, and one folder for each method of solving it.
+//! Games: what every kind offers, and below that one folder for each kind.
 
 mod builtin;
+mod choice;
 mod convention;
+mod rule;
+mod schema;
+mod solved;
 pub(crate) mod subtraction;
 
 pub(crate) use builtin::{BUILT_IN, BuiltIn};
+pub(crate) use choice::parse_game;
 pub use convention::Convention;
+pub use rule::Description;
+pub(crate) use rule::Rule;
+pub use schema::Quantity;
+pub(crate) use schema::{Needs, Reading, Schema};
+pub use solved::{Analysis, WinningMoves};
+pub(crate) use solved::{Line, Listing, Solved};

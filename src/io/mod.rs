@@ -1,9 +1,14 @@
 //! Files: points to read, results to write whole, and checkpoints.
 
-pub(crate) mod checkpoint;
+mod checkpoint;
+mod csv;
 mod draft;
 mod input;
 mod output;
 
-pub(crate) use input::Input;
-pub(crate) use output::{Output, regular_target};
+pub use checkpoint::Resume;
+pub(crate) use checkpoint::{Checkpoint, Digest, RowLog};
+pub(crate) use csv::{csv_header, read_csv, write_csv};
+pub use input::Input;
+pub(crate) use input::Wanted;
+pub use output::{Output, same_file};

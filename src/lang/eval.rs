@@ -5,9 +5,8 @@ use num_integer::Integer;
 use super::fault::{Fault, Faulty, Span};
 use super::scope::misplaced_text;
 use super::tree::{Binary, Expr, Kind, Unary};
-
-/// Marks a slot with no value, such as a period that was not proved. No expression yields it.
-pub(crate) const UNKNOWN: i128 = i128::MIN;
+use crate::phrase::{Setting, phrase};
+use crate::sequence::UNKNOWN;
 
 /// What an expression is evaluated in.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +24,7 @@ pub(super) fn division_by_zero(span: Span) -> Box<Fault> {
     Fault::new(
         span,
         "division by zero",
-        "guard it, as in `k != 0 and n % k == 0`, or skip the point with --where",
+        phrase!["guard it, as in `k != 0 and n % k == 0`, or skip the point with ", Setting::Where],
     )
 }
 
@@ -33,7 +32,7 @@ pub(super) fn negative(what: &str, span: Span) -> Box<Fault> {
     Fault::new(
         span,
         format!("{what} is negative"),
-        "guard it with a condition, or skip the point with --where",
+        phrase!["guard it with a condition, or skip the point with ", Setting::Where],
     )
 }
 

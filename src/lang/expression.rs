@@ -172,6 +172,13 @@ impl SetExpression {
         free_names(Node::Set(&self.set))
     }
 
+    /// Whether it is one number, written out.
+    pub(crate) fn is_number(&self) -> bool {
+        let SetKind::One(value) = &self.set.kind else { return false };
+        let unsigned = if let Kind::Unary(Unary::Negate, operand) = &value.kind { operand } else { value };
+        matches!(unsigned.kind, Kind::Number(_))
+    }
+
     /// Whether a pattern that ends with a power, as `1,k,...,k^3` does, was read with equal steps.
     pub(crate) fn has_steps_to_a_power(&self) -> bool {
         self.set.items().iter().any(|item| match &item.kind {

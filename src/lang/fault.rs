@@ -1,13 +1,9 @@
-//! What is wrong with a piece of text, and how to show it with a caret.
+//! What is wrong with a piece of text.
 
 use std::fmt::Display;
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::error::Error;
-
-/// Characters shown on each side of the cause, so that a long text still fits a line.
-const CONTEXT: usize = 40;
+use crate::phrase::{Phrase, Setting, phrase};
 
 /// Byte offsets into the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,19 +32,19 @@ enum Reason {
 pub(crate) struct Fault {
     span: Span,
     reason: Reason,
-    fix: String,
+    fix: Phrase,
 }
 
 impl Fault {
     #[cold]
-    pub(crate) fn new(span: Span, cause: impl Display, fix: impl Display) -> Box<Fault> {
-        Box::new(Fault { span, reason: Reason::Other(cause.to_string()), fix: fix.to_string() })
+    pub(crate) fn new(span: Span, cause: impl Display, fix: impl Into<Phrase>) -> Box<Fault> {
+        Box::new(Fault { span, reason: Reason::Other(cause.to_string()), fix: fix.into() })
     }
 
     #[cold]
     pub(crate) fn overflow(span: Span) -> Box<Fault> {
         let fix: &str = "expressions are exact to 128 bits (about 1.7e38); use smaller values";
-        Box::new(Fault { span, reason: Reason::Overflow, fix: fix.to_string() })
+        Box::new(Fault { span, reason: Reason::Overflow, fix: fix.into() })
     }
 
     /// The slot was read, but has no value. For a heap, that is an overflow.
@@ -62,7 +58,7 @@ impl Fault {
         Fault::new(
             span,
             format!("{what} takes more than the limit of {limit} steps"),
-            "give the range an end, or a nearer one; --max-steps raises the limit",
+            phrase!["give the range an end, or a nearer one; ", Setting::MaxSteps, " raises the limit"],
         )
     }
 
@@ -80,27 +76,8 @@ impl Fault {
             Reason::Overflow | Reason::Unknown(_) => "overflow: this value does not fit in 128 bits",
             Reason::Other(cause) => cause,
         };
-        let Span { start, end } = self.span;
-        let before: String = tail(text.get(..start).unwrap_or(""));
-        let marked: String = head(text.get(start..end).unwrap_or(""));
-        let after: String = head(text.get(end..).unwrap_or(""));
-        let carets: String = " ".repeat(before.width()) + &"^".repeat(marked.width().max(1));
-        Error::input(format!("{cause}\n  {before}{marked}{after}\n  {carets}")).help(&self.fix)
+        Error::input(cause).in_text(text, self.span.start..self.span.end).help(self.fix.clone())
     }
-}
-
-fn visible(letter: char) -> char {
-    if letter.is_control() { ' ' } else { letter }
-}
-
-fn head(text: &str) -> String {
-    let cut: bool = text.chars().nth(CONTEXT).is_some();
-    text.chars().take(CONTEXT).map(visible).chain(cut.then_some('…')).collect()
-}
-
-fn tail(text: &str) -> String {
-    let skipped: usize = text.chars().count().saturating_sub(CONTEXT);
-    (skipped > 0).then_some('…').into_iter().chain(text.chars().skip(skipped).map(visible)).collect()
 }
 
 /// The known name that `name` is most likely a misspelling of.

@@ -5,6 +5,7 @@ use num_traits::{Pow, Zero};
 
 use super::fault::{Fault, Faulty, Span};
 use crate::limits::{MAX_DIGITS, MAX_TEXT};
+use crate::phrase::{Setting, phrase};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Lexeme {
@@ -50,7 +51,8 @@ fn continues_name(letter: char) -> bool {
     starts_name(letter) || letter.is_ascii_digit()
 }
 
-pub(crate) fn is_name(text: &str) -> bool {
+/// Whether `text` has the form of a variable's name.
+pub fn is_name(text: &str) -> bool {
     text.starts_with(starts_name) && text.chars().all(continues_name)
 }
 
@@ -64,7 +66,7 @@ pub(super) fn tokens(text: &str) -> Faulty<Vec<Token>> {
         return Err(Fault::new(
             Span::default(),
             cause,
-            "use ranges, or put the values in a file for --input",
+            phrase!["use ranges, or put the values in a file for ", Setting::Input],
         ));
     }
     let mut found: Vec<Token> = Vec::new();

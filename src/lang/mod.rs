@@ -16,12 +16,13 @@ mod sequence;
 mod tests;
 mod tree;
 
-pub(crate) use block::{BlockEvaluator, CellFault, Column, Columns};
-pub(crate) use eval::{Env, UNKNOWN};
+pub(crate) use block::{BlockEvaluator, CellFault, Columns};
+pub(crate) use eval::Env;
 pub(crate) use exact::HeapRange;
 pub(crate) use expression::{Expression, SetExpression, Value};
 pub(crate) use fault::{Fault, nearest};
-pub(crate) use lexer::{is_name, whole_number};
+pub use lexer::is_name;
+pub(crate) use lexer::whole_number;
 pub(crate) use members::{Members, Progression};
 pub(crate) use scope::is_reserved;
 pub(crate) use tree::{Binary, Expr, Kind, Set, SetKind, Unary};

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::fault::{Fault, Faulty, Span, nearest};
 use super::lexer::KEYWORDS;
-use super::parser::{FUNCTIONS, set_names};
+use super::parser::FUNCTIONS;
+use super::sequence::set_names;
 use super::tree::{Built, Expr, Kind, Set, SetKind};
+use crate::phrase::{Setting, phrase};
 
 /// Whether the language itself uses `name`, so that no variable can.
 pub(crate) fn is_reserved(name: &str) -> bool {
@@ -65,6 +67,12 @@ impl Scope {
 }
 
 pub(super) fn misplaced_text(span: Span) -> Box<Fault> {
-    let fix: &str = "text can only be the result of --print or --color, as in win ? \"Alice\" : \"Bob\"";
+    let fix = phrase![
+        "text can only be the result of ",
+        Setting::Print,
+        " or ",
+        Setting::Color,
+        ", as in win ? \"Alice\" : \"Bob\""
+    ];
     Fault::new(span, "a number is needed here, not text", fix)
 }

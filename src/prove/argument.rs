@@ -4,39 +4,21 @@
 use num_integer::Integer;
 
 use super::family::MoveForm;
-use super::formula::{Case, Formula};
+use super::formula::{Argument, Case, Formula, Proof, Steps};
 use super::linear::{Class, Linear};
 use super::merge::grouped;
-use super::prove::{by_class, has_method};
 use super::residues::Residues;
 use super::shape::Shape;
+use super::symbolic::{by_class, has_method};
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
 use crate::games::subtraction::segments::{
-    Attempt, Budget, Cycle, Halt, Letter, Position, Tape, least_preperiod, root_length,
+    Attempt, Budget, Halt, Position, Tape, least_preperiod, root_length,
 };
+use crate::sequence::{Cycle, Evidence, Letter};
 
 /// For all the cases of a formula. A proof that takes more is too long to read.
-pub(crate) const ARGUMENT_STEPS: u64 = 60_000_000;
-
-/// Both steps, for the heaps of one value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Steps {
-    pub(crate) value: Letter,
-    /// For each move: 1 at the heaps that it leaves when played from a heap of this value.
-    pub(crate) landings: Vec<Shape>,
-    /// At each heap of a greater value: 1 + the index of a move that reaches this value, or one
-    /// more than the last of those where there is no move at all. Elsewhere 0.
-    pub(crate) strategy: Shape,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Argument {
-    pub(crate) residues: Residues,
-    /// It reads true for every k from here, exceptions aside.
-    pub(crate) from: i128,
-    pub(crate) steps: Vec<Steps>,
-}
+const ARGUMENT_STEPS: u64 = 60_000_000;
 
 /// The moves that the two steps go through, if they can be listed.
 pub(crate) fn listed_moves(formula: &Formula) -> Option<Vec<Linear>> {
@@ -48,12 +30,24 @@ pub(crate) fn listed_moves(formula: &Formula) -> Option<Vec<Linear>> {
     }
 }
 
+impl Formula {
+    /// Works out the proof for people, as far as `proof` asks.
+    pub(crate) fn argued(self, proof: Proof) -> Result<Formula> {
+        /// With more cases, no proof is short.
+        const SHORT_CASES: usize = 4;
+        let proved = || self.cases.iter().filter(|case| case.evidence() == Evidence::Proved);
+        let is_wanted =
+            proof == Proof::Always || (proof == Proof::IfShort && proved().count() <= SHORT_CASES);
+        let mut budget = Budget(ARGUMENT_STEPS);
+        let found = is_wanted
+            .then(|| proved().map(|case| arguments(&self, case, &mut budget)).collect())
+            .transpose()?;
+        Ok(Formula { proof, arguments: found, ..self })
+    }
+}
+
 /// Arguments that together cover a proved case; `None` if they would be too long.
-pub(crate) fn arguments(
-    formula: &Formula,
-    case: &Case,
-    budget: &mut Budget,
-) -> Result<Option<Vec<Argument>>> {
+fn arguments(formula: &Formula, case: &Case, budget: &mut Budget) -> Result<Option<Vec<Argument>>> {
     let (Some(shape), Some(moves)) = (case.shape(), listed_moves(formula)) else { return Ok(None) };
     let prover = Prover { formula, shape, moves: &moves };
     let mut found: Vec<(Vec<Steps>, Class)> = Vec::new();

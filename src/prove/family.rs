@@ -3,7 +3,7 @@
 use super::linear::Linear;
 use crate::error::Result;
 use crate::games::subtraction::Values;
-use crate::games::subtraction::segments::Letter;
+use crate::sequence::Letter;
 
 /// The moves as functions of the parameter, read from the rule's text and never guessed from samples.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,4 +46,30 @@ pub(crate) struct Sample {
 pub(crate) trait Engine {
     /// `None` if no period is proved within the heaps allowed. The steps are taken from `steps`.
     fn sample(&self, k: i128, with_letters: bool, steps: &mut u64) -> Result<Option<Sample>>;
+}
+
+/// How much work a search may do, in steps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort {
+    /// The symbolic argument: all of it, and one class.
+    pub(super) proof: u64,
+    pub(super) class: u64,
+    /// The engine's tables: those that complete proofs, and those for fitting.
+    pub(super) checks: u64,
+    pub(super) fitting: u64,
+}
+
+impl Effort {
+    pub(crate) const DEFAULT: Effort =
+        Effort { proof: 200_000_000, class: 3_200_000, checks: 1_000_000_000, fitting: 2_000_000_000 };
+    /// For `explore`, which has other things to do.
+    pub(crate) const SHORT: Effort =
+        Effort { proof: 20_000_000, class: 800_000, checks: 200_000_000, fitting: 100_000_000 };
+
+    pub(crate) fn times(self, factor: u64) -> Effort {
+        let [proof, checks, fitting] =
+            [self.proof, self.checks, self.fitting].map(|steps| steps.saturating_mul(factor));
+        // One class's segments are held in memory, at up to ten bytes a step.
+        Effort { proof, class: self.class * factor.min(30), checks, fitting }
+    }
 }

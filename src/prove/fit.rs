@@ -4,10 +4,10 @@
 use super::family::Engine;
 use super::formula::{Exception, Periods};
 use super::linear::Class;
-use super::polynomial::Polynomial;
+use crate::algebra::Polynomial;
 use crate::error::Result;
 
-pub(crate) const MAX_DEGREE: usize = 4;
+pub(crate) const FITTED_DEGREE: usize = 4;
 /// Beyond those that determine a polynomial, this many values must agree before it is a candidate,
 /// and this many more, not yet computed, must then confirm it.
 const SPARE: usize = 3;
@@ -61,7 +61,7 @@ pub(super) fn fit(engine: &dyn Engine, class: Class, settled: i128, steps: &mut 
 fn candidate(class: Class, points: &[Point]) -> Option<Fit> {
     let points: Vec<Point> =
         points.iter().filter(|(k, _)| k.rem_euclid(class.modulus) == class.residue).copied().collect();
-    (0..=MAX_DEGREE).find_map(|degree| {
+    (0..=FITTED_DEGREE).find_map(|degree| {
         let needed = (degree + 1 + SPARE).max(points.len() / 2);
         let tail = &points[points.len().checked_sub(needed)?..];
         let nodes = &tail[..=degree];

@@ -1,35 +1,16 @@
 //! What `discover` finds: cases by residue of the parameter, and the values that follow none.
 
 use super::family::Family;
-use super::polynomial::Polynomial;
 use super::residues::Residues;
 use super::shape::Shape;
-use crate::games::subtraction::segments::Letter;
-
-/// Weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Support {
-    None,
-    Fitted,
-    Proved,
-}
-
-impl Support {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Support::None => "none",
-            Support::Fitted => "fitted",
-            Support::Proved => "proved",
-        }
-    }
-}
+use crate::algebra::Polynomial;
+use crate::error::{Error, Result};
+use crate::games::subtraction::Values;
+use crate::phrase::{Setting, phrase};
+use crate::sequence::{Cycle, Evidence, Letter};
 
 /// The least preperiod and the least period.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Periods {
-    pub(crate) preperiod: Polynomial,
-    pub(crate) period: Polynomial,
-}
+pub(crate) type Periods = Cycle<Polynomial>;
 
 impl Periods {
     pub(crate) fn of(shape: &Shape) -> Periods {
@@ -68,11 +49,11 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(crate) fn support(&self) -> Support {
+    pub(crate) fn evidence(&self) -> Evidence {
         match self.grounds {
-            Grounds::Proved { .. } => Support::Proved,
-            Grounds::Fitted { .. } => Support::Fitted,
-            Grounds::Unknown { .. } => Support::None,
+            Grounds::Proved { .. } => Evidence::Proved,
+            Grounds::Fitted { .. } => Evidence::Fitted,
+            Grounds::Unknown { .. } => Evidence::None,
         }
     }
 
@@ -102,19 +83,106 @@ pub(crate) struct Exception {
     pub(crate) shape: Option<Shape>,
 }
 
+/// Both steps, for the heaps of one value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Steps {
+    pub(crate) value: Letter,
+    /// For each move: 1 at the heaps that it leaves when played from a heap of this value.
+    pub(crate) landings: Vec<Shape>,
+    /// At each heap of a greater value: 1 + the index of a move that reaches this value, or one
+    /// more than the last of those where there is no move at all. Elsewhere 0.
+    pub(crate) strategy: Shape,
+}
+
 #[derive(Clone, Debug)]
-pub(crate) struct Formula {
+pub(crate) struct Argument {
+    pub(crate) residues: Residues,
+    /// It reads true for every k from here, exceptions aside.
+    pub(crate) from: i128,
+    pub(crate) steps: Vec<Steps>,
+}
+
+/// When to work out the proof for people, which a formula's evidence does not depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// Never.
+    Omitted,
+    /// If it fits on about one screen.
+    IfShort,
+    /// However long it is.
+    Always,
+}
+
+/// What `nimscope discover` finds. It displays as that command's report.
+///
+/// Each method takes `k`, the value of the free parameter, and gives `None` where the formula says
+/// nothing: below [`start`](Formula::start), in a case with no formula, or past 128 bits.
+///
+/// ```
+/// use nimscope::{Evidence, Game};
+///
+/// let formula = Game::parse("1,2,k")?.formula()?;
+/// assert_eq!(formula.evidence(), Evidence::Proved);
+/// assert_eq!(formula.period(999_999_999), Some(1_000_000_000));
+/// assert_eq!(formula.wins(3, 3), Some(true));
+/// # Ok::<(), nimscope::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Formula {
     pub(crate) family: Family,
     /// Each k from the family's start on is in exactly one.
     pub(crate) cases: Vec<Case>,
     /// In order of k.
     pub(crate) exceptions: Vec<Exception>,
+    pub(crate) proof: Proof,
+    /// For each proved case, its arguments unless they are too long; `None` if they were not worked out.
+    pub(crate) arguments: Option<Vec<Option<Vec<Argument>>>>,
 }
 
 impl Formula {
-    /// That of the weakest case.
-    pub(crate) fn support(&self) -> Support {
-        self.cases.iter().map(Case::support).min().unwrap_or(Support::None)
+    pub(super) fn new(family: Family, cases: Vec<Case>) -> Formula {
+        Formula { family, cases, exceptions: Vec::new(), proof: Proof::Omitted, arguments: None }
+    }
+
+    /// The least `k` that it covers.
+    pub fn start(&self) -> i128 {
+        self.family.start
+    }
+
+    /// The least preperiod, proved or fitted.
+    pub fn preperiod(&self, k: i128) -> Option<u128> {
+        self.periods(k)?.0.try_into().ok()
+    }
+
+    /// The least period, proved or fitted.
+    pub fn period(&self, k: i128) -> Option<u128> {
+        self.periods(k)?.1.try_into().ok()
+    }
+
+    /// Whether the player to move wins from `heap`, where that is proved.
+    pub fn wins(&self, heap: u128, k: i128) -> Option<bool> {
+        self.value(k, heap).map(|value| value != 0)
+    }
+
+    /// The Grundy value of `heap`, where that is proved and this is a Grundy formula.
+    pub fn grundy(&self, heap: u128, k: i128) -> Option<u64> {
+        self.value(k, heap).filter(|_| self.family.values == Values::Grundy).map(u64::from)
+    }
+
+    /// That of its weakest case: `Proved`, `Fitted` or `None`.
+    pub fn evidence(&self) -> Evidence {
+        self.cases.iter().map(Case::evidence).max().unwrap_or(Evidence::None)
+    }
+
+    /// Fails as undecided unless every case is proved or fitted.
+    pub fn complete(&self) -> Result<()> {
+        let name = self.parameter();
+        let error =
+            Error::undecided(format!("no formula was proved or fitted for every {name}")).help(phrase![
+                Setting::Effort,
+                format!(" 10 tries harder, and `nimscope periods` with {name}=1..100 lists the periods")
+            ]);
+        if self.evidence() == Evidence::None { Err(error) } else { Ok(()) }
     }
 
     /// The parameter's name, or the usual one for a single game.
@@ -140,7 +208,7 @@ impl Formula {
     }
 
     /// The preperiod and the period, proved or fitted.
-    pub(crate) fn periods(&self, k: i128) -> Option<(i128, i128)> {
+    fn periods(&self, k: i128) -> Option<(i128, i128)> {
         match self.exception(k) {
             Some(exception) => Some((exception.preperiod, exception.period)),
             None => self.case(k)?.periods()?.at(k),
@@ -148,7 +216,7 @@ impl Formula {
     }
 
     /// A heap's value, where that is proved.
-    pub(crate) fn value(&self, k: i128, heap: u128) -> Option<Letter> {
+    fn value(&self, k: i128, heap: u128) -> Option<Letter> {
         match self.exception(k) {
             Some(exception) => exception.shape.as_ref()?.value(k, heap),
             None => self.case(k)?.shape()?.value(k, heap),

@@ -2,6 +2,7 @@
 
 use num_integer::Integer;
 
+use crate::algebra::Polynomial;
 use crate::games::subtraction::segments::{Attempt, Halt, Position};
 
 /// Bounds that keep every cross product within 128 bits.
@@ -182,6 +183,11 @@ impl Position for Linear {
     }
 }
 
+impl From<Linear> for Polynomial {
+    fn from(value: Linear) -> Polynomial {
+        Polynomial::new(vec![value.offset, value.slope], 1)
+    }
+}
 #[cfg(test)]
 mod tests {
     use super::*;

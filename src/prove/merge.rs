@@ -2,8 +2,8 @@
 //! though the prover cut that one into other segments.
 
 use super::linear::Class;
-use super::prove::Branch;
 use super::shape::Shape;
+use super::symbolic::Branch;
 use crate::games::subtraction::segments::{Attempt, Budget, Position, Tape};
 
 /// Classes that one shape describes, each from its own `from` on.

@@ -5,71 +5,47 @@ mod family;
 mod fit;
 mod form;
 mod formula;
+mod laws;
 mod linear;
 mod merge;
-mod plan;
-mod polynomial;
-mod prove;
+
 mod residues;
 mod shape;
 mod single;
 mod source;
+mod symbolic;
 #[cfg(test)]
 mod tests;
 mod verify;
 
 use std::collections::BTreeSet;
 
-pub(crate) use argument::{ARGUMENT_STEPS, Argument, Steps, arguments, listed_moves};
-pub(crate) use family::MoveForm;
-pub(crate) use fit::MAX_DEGREE;
-pub(crate) use formula::{Case, Exception, Formula, Grounds, Periods, Support};
+pub(crate) use argument::listed_moves;
+pub(crate) use family::{Effort, MoveForm};
+pub(crate) use fit::FITTED_DEGREE;
+pub(crate) use formula::{Argument, Case, Exception, Grounds, Periods, Steps};
+pub use formula::{Formula, Proof};
+pub(crate) use laws::{Law, LawGroup, law_groups};
 pub(crate) use linear::{Class, Linear};
-pub(crate) use plan::Plan;
-pub(crate) use polynomial::Polynomial;
-pub(crate) use prove::has_method;
 pub(crate) use residues::Residues;
 pub(crate) use shape::{Piece, Shape, with_runs};
+pub(crate) use source::Question;
+pub(crate) use symbolic::has_method;
 
 use crate::error::Result;
 use crate::games::subtraction::segments::Budget;
 use family::{Engine, Family};
 use fit::{Fit, Fitting};
 use merge::{Group, grouped};
-use prove::Branch;
 use source::{Subject, Tables};
+use symbolic::Branch;
 
-/// How much work a search may do, in steps.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Effort {
-    /// The symbolic argument: all of it, and one class.
-    proof: u64,
-    class: u64,
-    /// The engine's tables: those that complete proofs, and those for fitting.
-    checks: u64,
-    fitting: u64,
-}
-
-impl Effort {
-    pub(crate) const DEFAULT: Effort =
-        Effort { proof: 200_000_000, class: 3_200_000, checks: 1_000_000_000, fitting: 2_000_000_000 };
-    /// For `explore`, which has other things to do.
-    pub(crate) const SHORT: Effort =
-        Effort { proof: 20_000_000, class: 800_000, checks: 200_000_000, fitting: 100_000_000 };
-
-    pub(crate) fn times(self, factor: u64) -> Effort {
-        let [proof, checks, fitting] =
-            [self.proof, self.checks, self.fitting].map(|steps| steps.saturating_mul(factor));
-        // One class's segments are held in memory, at up to ten bytes a step.
-        Effort { proof, class: self.class * factor.min(30), checks, fitting }
-    }
-}
-
-/// The formula at one point of the plan's grid.
-pub(crate) fn discover(plan: &Plan, point: &[i128], effort: Effort) -> Result<Formula> {
-    let subject = &Subject { plan, point };
+/// The formula at one point of the grid.
+pub(crate) fn discover(question: &Question, point: &[i128]) -> Result<Formula> {
+    let effort = question.effort;
+    let subject = &Subject { question, point };
     let family = subject.family()?;
-    if plan.free.is_none() {
+    if question.free.is_none() {
         return single::formula(subject, family, &mut Budget(effort.proof));
     }
     let tables = Tables::new(subject, &family);
@@ -77,18 +53,18 @@ pub(crate) fn discover(plan: &Plan, point: &[i128], effort: Effort) -> Result<Fo
 }
 
 fn of_family(family: Family, engine: &dyn Engine, effort: Effort) -> Result<Formula> {
-    let attempt = |class: &mut Class, budget: &mut Budget| prove::shape(&family, class, budget);
+    let attempt = |class: &mut Class, budget: &mut Budget| symbolic::shape(&family, class, budget);
     let mut shapes: Vec<(Branch, Shape)> = Vec::new();
     let mut open: Vec<Branch> = Vec::new();
     for (branch, shape) in
-        prove::by_class(Class::all(family.start), effort.class, &mut Budget(effort.proof), attempt)
+        symbolic::by_class(Class::all(family.start), effort.class, &mut Budget(effort.proof), attempt)
     {
         match shape {
             Some(shape) => shapes.push((branch, shape)),
             None => open.push(branch),
         }
     }
-    let mut formula = Formula { family, cases: Vec::new(), exceptions: Vec::new() };
+    let mut formula = Formula::new(family, Vec::new());
     let mut steps = effort.checks;
     let mut proved: Vec<Branch> = Vec::new();
     for group in merge::merge(shapes, &mut Budget(effort.proof / 4)) {
@@ -102,7 +78,7 @@ fn of_family(family: Family, engine: &dyn Engine, effort: Effort) -> Result<Form
         // The case that holds the most values of k comes first, and then the simplest.
         let share = ((residues.len() as i128) << 32) / modulus;
         let degree = case.periods().map(|periods| periods.period.degree());
-        (std::cmp::Reverse((case.support(), share)), degree, case.residues.clone())
+        (case.evidence(), std::cmp::Reverse(share), degree, case.residues.clone())
     });
     Ok(formula)
 }

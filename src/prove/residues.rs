@@ -7,7 +7,8 @@ use num_integer::Integer;
 
 use super::linear::{Class, Linear};
 use super::merge::grouped;
-use crate::games::subtraction::segments::{Letter, Position, root_length};
+use crate::games::subtraction::segments::{Position, root_length};
+use crate::sequence::Letter;
 
 /// Classes whose moduli have a larger common multiple are left as separate cases.
 const MAX_JOINED_MODULUS: i128 = 60_000;

@@ -1,9 +1,8 @@
 //! A whole sequence in closed form: a preperiod and one cycle, as segments with ends linear in k.
 
 use super::linear::{Class, Linear};
-use crate::games::subtraction::segments::{
-    Attempt, Budget, Cycle, Halt, Letter, Position, Segment, Tape, root_length,
-};
+use crate::games::subtraction::segments::{Attempt, Budget, Halt, Position, Segment, Tape, root_length};
+use crate::sequence::{Cycle, Letter, repeats};
 
 pub(crate) type Piece = Segment<Linear>;
 
@@ -13,7 +12,7 @@ impl Piece {
     }
 }
 
-/// A repeated word is worth naming once it saves this many letters.
+/// A repeated word is worth a test of its own in a formula once it saves this many letters.
 const LEAST_SAVING: usize = 6;
 /// Longer words are not looked for inside a written-out stretch.
 const LONGEST_WORD: usize = 64;
@@ -213,13 +212,6 @@ pub(crate) fn with_runs(pieces: &[Piece]) -> Vec<Piece> {
 
 /// The word length and total length of the whole repeats at the front that save most letters.
 fn best_run(letters: &[Letter]) -> Option<(usize, usize)> {
-    let repeats = |word: usize| {
-        let matched = letters.iter().zip(&letters[word..]).take_while(|(a, b)| a == b).count();
-        (word, word + matched / word * word)
-    };
-    // This runs at every letter, so most lengths must be ruled out by one comparison.
-    let front: &[Letter; LEAST_SAVING] = letters.first_chunk()?;
-    let starts_alike = |word: &usize| letters[*word..].first_chunk() == Some(front);
-    let runs = (1..=LONGEST_WORD.min(letters.len() / 2)).rev().filter(starts_alike).map(repeats);
+    let runs = repeats(letters, LONGEST_WORD, LEAST_SAVING).map(|(word, reach)| (word, reach / word * word));
     runs.max_by_key(|(word, length)| length - word).filter(|(word, length)| length - word >= LEAST_SAVING)
 }

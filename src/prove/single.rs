@@ -3,14 +3,15 @@
 use super::family::Family;
 use super::formula::{Case, Formula, Grounds};
 use super::linear::{Class, Linear};
-use super::prove;
 use super::residues::Residues;
 use super::shape::Shape;
 use super::source::{Subject, read};
+use super::symbolic;
 use crate::error::{Error, Result};
-use crate::games::subtraction::period::{Periodicity, Repeat};
 use crate::games::subtraction::segments::Budget;
 use crate::games::subtraction::solution::{Solver, Want};
+use crate::phrase::{Setting, phrase};
+use crate::sequence::{Cycle, Periodicity};
 
 /// Up to this many heaps are read from the engine; a longer cycle must come from the prover's segments.
 const READ_HEAPS: u128 = 1 << 20;
@@ -18,16 +19,16 @@ const READ_HEAPS: u128 = 1 << 20;
 const MAX_LETTERS: usize = 100_000;
 
 pub(super) fn formula(subject: &Subject, family: Family, budget: &mut Budget) -> Result<Formula> {
-    let mut solver = Solver::new(subject.plan.job.limits);
-    let solution = solver.solve(&subject.plan.job.game, &subject.slots(0), subject.wants(Want::PERIOD))?;
-    let Repeat { preperiod, period } = proved(solution.periodicity(family.values))?;
+    let mut solver = Solver::new(subject.question.limits);
+    let solution = solver.solve(&subject.question.game, &subject.slots(0), subject.wants(Want::PERIOD))?;
+    let Cycle { preperiod, period } = proved(solution.periodicity(family.values))?;
     let shape = if preperiod + period <= READ_HEAPS {
         Some(Shape::written_out(
             &read(solution, family.values, (preperiod + period) as usize)?,
             preperiod as usize,
         ))
     } else {
-        prove::shape(&family, &mut Class::all(family.start), budget).ok()
+        symbolic::shape(&family, &mut Class::all(family.start), budget).ok()
     };
     let Some(shape) = shape.filter(|shape| shape.size() <= MAX_LETTERS) else {
         return Err(Error::undecided(format!(
@@ -44,12 +45,12 @@ pub(super) fn formula(subject: &Subject, family: Family, budget: &mut Budget) ->
         )));
     }
     let grounds = Grounds::Proved { shape, symbolic_from: family.start, confirmed_on: Vec::new() };
-    Ok(Formula { family, cases: vec![Case { residues: Residues::all(), grounds }], exceptions: Vec::new() })
+    Ok(Formula::new(family, vec![Case { residues: Residues::all(), grounds }]))
 }
 
-fn proved(periodicity: Periodicity) -> Result<Repeat> {
+fn proved(periodicity: Periodicity) -> Result<Cycle> {
     let cause = match periodicity {
-        Periodicity::Proved(cycle) => return Ok(cycle.repeat()),
+        Periodicity::Proved(cycle) => return Ok(cycle),
         Periodicity::Aperiodic => {
             return Err(Error::undecided("no formula found: this game has no period")
                 .help("`nimscope table` lists its values"));
@@ -62,5 +63,6 @@ fn proved(periodicity: Periodicity) -> Result<Repeat> {
         }
         Periodicity::None { searched } => format!("no period shows in {searched} heaps"),
     };
-    Err(Error::undecided(format!("no formula found: {cause}")).help("--max-heaps searches further"))
+    Err(Error::undecided(format!("no formula found: {cause}"))
+        .help(phrase![Setting::MaxHeaps, " searches further"]))
 }

@@ -4,15 +4,16 @@ use std::cell::RefCell;
 
 use num_bigint::BigUint;
 
-use super::family::{Engine, Family, MoveForm, Sample};
+use super::family::{Effort, Engine, Family, MoveForm, Sample};
 use super::form::Reader;
-use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::games::subtraction::segments::Letter;
 use crate::games::subtraction::solution::{Solution, Solver, Want, Wants};
-use crate::games::subtraction::{Finite, Moves, Values};
+use crate::games::subtraction::{Finite, Moves, Subtraction, Values};
 use crate::lang::{Env, Members};
-use crate::sequence::Bits;
+use crate::limits::{Cancel, Limits};
+use crate::phrase::{Setting, phrase};
+use crate::place::Place;
+use crate::sequence::{Bits, Letter};
 
 /// A parameter starts at the first value from 1 to this at which the game is well formed.
 const LATEST_START: i128 = 1000;
@@ -29,9 +30,32 @@ const READ_STEPS: u64 = 8;
 /// Powers are checked against a table this long, which holds the square of each base that is tried.
 const POWERS_HEAPS: usize = 1 << 18;
 
-/// One point of a plan's grid: a family, or a single game.
+/// What is asked of each family in a grid.
+pub(crate) struct Question {
+    pub(crate) game: Subtraction,
+    /// The game as understood.
+    pub(crate) title: String,
+    /// The parameters, in the order of their slots.
+    pub(crate) names: Vec<String>,
+    /// The free parameter's slot, and its least value of interest.
+    pub(crate) free: Option<usize>,
+    pub(crate) least: i128,
+    pub(crate) values: Values,
+    pub(crate) effort: Effort,
+    pub(crate) limits: Limits,
+    pub(crate) cancel: Cancel,
+}
+
+impl Question {
+    /// Those of `slots` that belong to the fixed parameters.
+    pub(crate) fn fixed<'a, T>(&self, slots: &'a [T]) -> impl Iterator<Item = &'a T> {
+        slots.iter().enumerate().filter(|&(slot, _)| Some(slot) != self.free).map(|(_, item)| item)
+    }
+}
+
+/// One point of the grid: a family, or a single game.
 pub(super) struct Subject<'a> {
-    pub(super) plan: &'a Plan,
+    pub(super) question: &'a Question,
     /// Every parameter's value; that of the free one is ignored.
     pub(super) point: &'a [i128],
 }
@@ -43,24 +67,23 @@ impl Subject<'_> {
             .point
             .iter()
             .enumerate()
-            .map(|(slot, &value)| if Some(slot) == self.plan.free { k } else { value });
+            .map(|(slot, &value)| if Some(slot) == self.question.free { k } else { value });
         values.chain([0]).collect()
     }
 
     pub(super) fn wants(&self, want: Want) -> Wants {
         [Values::Outcome, Values::Grundy]
-            .map(|values| if values == self.plan.values { want } else { Want::default() })
+            .map(|values| if values == self.question.values { want } else { Want::default() })
     }
 
-    fn place(&self, k: i128) -> String {
-        self.plan.job.describe_point(&self.slots(k))
+    fn place(&self, k: i128) -> Place {
+        Place::of(&self.question.names, &self.slots(k))
     }
 
     fn moves(&self, k: i128) -> Result<Moves> {
         let mut moves = Moves::default();
-        let env = Env { slots: &self.slots(k), steps: self.plan.job.limits.steps };
-        self.plan
-            .job
+        let env = Env { slots: &self.slots(k), steps: self.question.limits.steps };
+        self.question
             .game
             .moves(env, &mut Members::default(), &mut moves)
             .map_err(|error| error.at(self.place(k)))?;
@@ -68,30 +91,30 @@ impl Subject<'_> {
     }
 
     pub(super) fn family(&self) -> Result<Family> {
-        let least = self.plan.least;
+        let least = self.question.least;
         let reader = Reader {
-            slot: self.plan.free,
-            env: Env { slots: &self.slots(least), steps: self.plan.job.limits.steps },
+            slot: self.question.free,
+            env: Env { slots: &self.slots(least), steps: self.question.limits.steps },
         };
-        let moves = if self.plan.job.game.reads_heap() {
+        let moves = if self.question.game.reads_heap() {
             MoveForm::Other
         } else {
-            reader.form(self.plan.job.game.set(), self.plan.values)
+            reader.form(self.question.game.set(), self.question.values)
         };
         let start = self.start(&moves, least)?;
-        let fixed = self.plan.fixed(self.plan.job.parameters()).zip(self.plan.fixed(self.point));
-        let mut title = self.plan.job.describe();
+        let fixed = self.question.fixed(&self.question.names).zip(self.question.fixed(self.point));
+        let mut title = self.question.title.clone();
         title.extend(fixed.map(|(name, value)| format!("; {name}={value}")));
-        title += if self.plan.values == Values::Grundy { "; Grundy values" } else { "" };
+        title += if self.question.values == Values::Grundy { "; Grundy values" } else { "" };
         Ok(Family {
             title,
-            parameter: self.plan.free.map(|slot| self.plan.job.parameters()[slot].clone()),
+            parameter: self.question.free.map(|slot| self.question.names[slot].clone()),
             start,
             settled: self.settled(start)?,
             moves,
-            values: self.plan.values,
-            misere: self.plan.job.game.convention.misere,
-            overshoot: self.plan.job.game.convention.overshoot,
+            values: self.question.values,
+            misere: self.question.game.convention.misere,
+            overshoot: self.question.game.convention.overshoot,
         })
     }
 
@@ -116,7 +139,7 @@ impl Subject<'_> {
         let smallest = match form {
             MoveForm::List(moves) => moves,
             MoveForm::Powers(low) | MoveForm::Interval(low, _) => std::slice::from_ref(low),
-            MoveForm::Other if self.plan.free.is_none() => &[],
+            MoveForm::Other if self.question.free.is_none() => &[],
             MoveForm::Other => {
                 return Ok((least..=LATEST_START).find(|&k| self.moves(k).is_ok()).unwrap_or(least));
             }
@@ -143,7 +166,7 @@ pub(super) struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     pub(super) fn new(subject: &'a Subject<'a>, family: &Family) -> Tables<'a> {
-        let mut solver = Solver::new(subject.plan.job.limits);
+        let mut solver = Solver::new(subject.question.limits);
         solver.tables_only = true;
         Tables { subject, powers: matches!(family.moves, MoveForm::Powers(_)), solver: RefCell::new(solver) }
     }
@@ -156,8 +179,8 @@ impl<'a> Tables<'a> {
         let listed: Finite = listed.into_iter().map(|size| size as u128).collect();
         let wants = self.subject.wants(Want::table(POWERS_HEAPS as u128));
         let table = read(
-            solver.solve_finite(listed, self.subject.plan.job.game.convention, wants)?,
-            self.subject.plan.values,
+            solver.solve_finite(listed, self.subject.question.game.convention, wants)?,
+            self.subject.question.values,
             POWERS_HEAPS,
         )?;
         let repeated =
@@ -172,12 +195,13 @@ impl<'a> Tables<'a> {
 
 impl Engine for Tables<'_> {
     fn sample(&self, k: i128, with_letters: bool, steps: &mut u64) -> Result<Option<Sample>> {
-        let Plan { ref job, values, .. } = *self.subject.plan;
+        let Question { ref game, values, limits, ref cancel, .. } = *self.subject.question;
+        cancel.check()?;
         let moves = self.subject.moves(k)?;
         let planes: u64 = match values {
             Values::Outcome => 1,
             // These go heap by heap, not a word at a time.
-            Values::Grundy if job.game.convention.overshoot => 24,
+            Values::Grundy if game.convention.overshoot => 24,
             Values::Grundy => 8,
         };
         let (weight, most, largest): (u64, u64, u128) = match &moves {
@@ -192,7 +216,7 @@ impl Engine for Tables<'_> {
         };
         let (weight, most) =
             if with_letters { (weight + READ_STEPS, most.min(READ_HEAPS)) } else { (weight, most) };
-        let heaps = (steps.saturating_sub(GAME_STEPS) / weight).min(job.limits.heaps.unwrap_or(most));
+        let heaps = (steps.saturating_sub(GAME_STEPS) / weight).min(limits.heaps.unwrap_or(most));
         if largest >= heaps.into() {
             return Ok(None);
         }
@@ -200,7 +224,7 @@ impl Engine for Tables<'_> {
         solver.limits.heaps = Some(heaps);
         let at = |error: Error| error.at(self.subject.place(k));
         let solution =
-            solver.solve(&job.game, &self.subject.slots(k), self.subject.wants(Want::PERIOD)).map_err(at)?;
+            solver.solve(game, &self.subject.slots(k), self.subject.wants(Want::PERIOD)).map_err(at)?;
         let repeat = solution.periodicity(values).proved();
         let used = repeat.map_or(heaps.into(), |repeat| repeat.preperiod + repeat.period + largest);
         *steps -= (used.clamp(256, heaps.max(256).into()) as u64 * weight + GAME_STEPS).min(*steps);
@@ -229,8 +253,11 @@ pub(super) fn read(solution: &Solution, values: Values, heaps: usize) -> Result<
     let mut grundy: Vec<i128> = Vec::new();
     solution.grundy(&BigUint::ZERO, heaps, &mut grundy)?;
     let too_large = |_| {
-        Error::undecided("the Grundy values are too large to write as a word")
-            .help("list them with `nimscope table --grundy`")
+        Error::undecided("the Grundy values are too large to write as a word").help(phrase![
+            "list them with `nimscope table ",
+            Setting::Grundy,
+            "`"
+        ])
     };
     grundy.into_iter().map(|value| Letter::try_from(value).map_err(too_large)).collect()
 }

@@ -3,8 +3,11 @@
 use super::family::Sample;
 use super::*;
 use crate::error::ErrorKind;
-use crate::games::subtraction::Values;
-use crate::sweep::Request;
+use crate::games::Convention;
+use crate::games::subtraction::{Subtraction, Values};
+use crate::lang::SetExpression;
+use crate::limits::{Cancel, Limits};
+use crate::sequence::Evidence;
 
 /// The true engine, with its answer at each k passed through `change`.
 struct Altered<'a, F>(Tables<'a>, F);
@@ -16,8 +19,18 @@ impl<F: Fn(i128, Sample) -> Option<Sample>> Engine for Altered<'_, F> {
 }
 
 fn with_engine(rule: &str, change: impl Fn(i128, Sample) -> Option<Sample>) -> Result<Formula> {
-    let plan = Plan::new(Request::new(rule)?, Values::Outcome)?;
-    let subject = Subject { plan: &plan, point: &[0] };
+    let question = Question {
+        game: Subtraction::new(SetExpression::parse(rule)?, &["k".to_string()], Convention::NORMAL)?,
+        title: rule.to_string(),
+        names: vec!["k".to_string()],
+        free: Some(0),
+        least: 1,
+        values: Values::Outcome,
+        effort: Effort::SHORT,
+        limits: Limits::DEFAULT,
+        cancel: Cancel::default(),
+    };
+    let subject = Subject { question: &question, point: &[0] };
     let family = subject.family()?;
     of_family(family.clone(), &Altered(Tables::new(&subject, &family), change), Effort::SHORT)
 }
@@ -34,8 +47,8 @@ fn one_wrong_letter_at_an_unused_k_is_a_bug() {
 #[test]
 fn a_small_k_that_the_engine_cannot_solve_leaves_its_class_unproved() {
     let formula = with_engine("1,2,k", |k, sample| (k != 3).then_some(sample)).unwrap();
-    let supports: Vec<Support> = (1..=3).map(|k| formula.case(k).unwrap().support()).collect();
-    assert_eq!(supports, [Support::Proved, Support::Proved, Support::None]);
+    let supports: Vec<Evidence> = (1..=3).map(|k| formula.case(k).unwrap().evidence()).collect();
+    assert_eq!(supports, [Evidence::Proved, Evidence::Proved, Evidence::None]);
 }
 
 #[test]
@@ -43,6 +56,6 @@ fn a_fit_that_fails_far_away_is_dropped() {
     let drift = |k: i128, sample: Sample| {
         Some(Sample { period: sample.period + k.ilog2().saturating_sub(4) as i128, ..sample })
     };
-    assert_eq!(with_engine("k,2k+1,3k+1", |_, sample| Some(sample)).unwrap().support(), Support::Fitted);
-    assert_eq!(with_engine("k,2k+1,3k+1", drift).unwrap().support(), Support::None);
+    assert_eq!(with_engine("k,2k+1,3k+1", |_, sample| Some(sample)).unwrap().evidence(), Evidence::Fitted);
+    assert_eq!(with_engine("k,2k+1,3k+1", drift).unwrap().evidence(), Evidence::None);
 }

@@ -1,22 +1,33 @@
 //! What `solve` says of a position, in words.
 
-use num_bigint::BigUint;
+use crate::error::Result;
+use crate::games::WinningMoves;
+use crate::phrase::Setting;
+use crate::query::{Answers, SolvedPosition};
+use crate::text::{abridged, counted, joined};
 
-use super::counted;
-use crate::games::subtraction::solution::{Answer, WinningMoves};
-use crate::sweep::abridged;
+/// Solves the positions, and gives `out` the game and then each answer in words. It says whether any of them
+/// rests on a period that is only observed.
+pub fn answers(answers: &Answers, mut out: impl FnMut(&[u8]) -> Result<()>) -> Result<bool> {
+    let (mut text, mut is_unproved) = (format!("{}\n\n", answers.job.game), false);
+    answers.for_each(|positions| {
+        is_unproved |= positions.iter().any(|position| position.is_unproved);
+        text.extend(positions.iter().map(words));
+        out(std::mem::take(&mut text).as_bytes())
+    })?;
+    Ok(is_unproved)
+}
 
-/// `place` names the position, as in "k=3, n=10".
-pub(crate) fn words(place: &str, heaps: &[BigUint], answer: &Answer) -> String {
+fn words(SolvedPosition { place, heaps, analysis: answer, is_sum, .. }: &SolvedPosition) -> String {
+    let shown = heaps.iter().take(12).map(abridged).chain((heaps.len() > 12).then(|| "…".to_string()));
+    let sum = is_sum.then(|| format!("heaps {}", joined(shown, ", ")));
+    let place = joined((!place.0.is_empty()).then(|| place.to_string()).into_iter().chain(sum), ", ");
     let outcome = if answer.wins { "wins" } else { "loses" };
     let grundy = match (&answer.grundy[..], answer.grundy_sum()) {
-        (_, None) => "Grundy value not computed: --grundy asks for it".to_string(),
+        (_, None) => format!("Grundy value not computed: {} asks for it", Setting::Grundy),
         ([_], Some(value)) => format!("Grundy value {value}"),
         (each, Some(sum)) => {
-            format!(
-                "Grundy value {sum} = {}",
-                each.iter().map(i128::to_string).collect::<Vec<String>>().join(" xor ")
-            )
+            format!("Grundy value {sum} = {}", joined(each, " xor "))
         }
     };
     let mut text = format!("{place}: the player to move {outcome} ({grundy}).\n");

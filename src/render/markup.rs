@@ -2,20 +2,25 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::text::printable;
+
 /// A `tabular` cannot break across pages, so a long table becomes several; this many rows fill a page.
 pub(super) const PAGE_ROWS: usize = 30;
 
 /// The language that a write-up is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Markup {
+pub enum Markup {
+    /// Plain text.
     Text,
+    /// Markdown.
     Markdown,
+    /// LaTeX, with no package needed.
     Latex,
 }
 
 /// The width of a table's column, and whether its cells are flush right.
 #[derive(Clone, Copy)]
-struct Column {
+struct Alignment {
     width: usize,
     right: bool,
 }
@@ -48,9 +53,9 @@ impl Markup {
         // Blocks start at round places, so that heaps are easy to find. The last takes all that fits.
         let round = if fitting < 5 { fitting } else { fitting - fitting % 5 };
         let count = |start: usize| if length - start <= fitting { length - start } else { round };
-        let label = Column { width: widest(rows.iter().map(|(name, _)| self.label(name))), right: false };
+        let label = Alignment { width: widest(rows.iter().map(|(name, _)| self.label(name))), right: false };
         // One width for all cells, so that a pattern lines up from block to block.
-        let cell = Column {
+        let cell = Alignment {
             width: widest(rows.iter().flat_map(|(_, cells)| cells).map(|c| self.cell(c))),
             right: true,
         };
@@ -60,7 +65,7 @@ impl Markup {
                 let cells = cells.iter().skip(start).take(count).map(|c| self.cell(c));
                 std::iter::once(self.label(name)).chain(cells).collect()
             };
-            let columns: Vec<Column> =
+            let columns: Vec<Alignment> =
                 std::iter::once(label).chain(std::iter::repeat_n(cell, count)).collect();
             self.table(&columns, &rows.iter().map(line).collect::<Vec<Vec<String>>>(), true)
         };
@@ -73,8 +78,8 @@ impl Markup {
         let head: Vec<String> = header.iter().map(|name| self.label(name)).collect();
         let body: Vec<Vec<String>> =
             rows.iter().map(|row| row.iter().map(|c| self.cell(c)).collect()).collect();
-        let columns: Vec<Column> = (0..head.len())
-            .map(|at| Column {
+        let columns: Vec<Alignment> = (0..head.len())
+            .map(|at| Alignment {
                 width: widest(body.iter().filter_map(|row| row.get(at)).chain([&head[at]])),
                 right: rows.iter().filter_map(|row| row.get(at)).all(|cell| !reads_as_words(cell)),
             })
@@ -133,11 +138,11 @@ impl Markup {
     }
 
     /// Lays out escaped `lines`, the first being the header.
-    fn table(self, columns: &[Column], lines: &[Vec<String>], sideways: bool) -> String {
+    fn table(self, columns: &[Alignment], lines: &[Vec<String>], sideways: bool) -> String {
         // Markdown's rule under the header needs a colon and a dash.
         let least: usize = if self == Markup::Markdown { 2 } else { 0 };
-        let columns: Vec<Column> =
-            columns.iter().map(|c| Column { width: c.width.max(least), ..*c }).collect();
+        let columns: Vec<Alignment> =
+            columns.iter().map(|c| Alignment { width: c.width.max(least), ..*c }).collect();
         let mut padded = lines.iter().map(|line| -> Vec<String> {
             let cells = line.iter().map(String::as_str).chain(std::iter::repeat(""));
             columns.iter().zip(cells).map(|(column, cell)| column.pad(cell)).collect()
@@ -148,7 +153,7 @@ impl Markup {
                 .collect(),
             Markup::Text => padded.map(|line| line.join("  ").trim_end().to_owned() + "\n").collect(),
             Markup::Markdown => {
-                let rule: Vec<String> = columns.iter().map(Column::markdown_rule).collect();
+                let rule: Vec<String> = columns.iter().map(Alignment::markdown_rule).collect();
                 let lines = padded.next().into_iter().chain([rule]).chain(padded);
                 lines.map(|line| format!("| {} |\n", line.join(" | "))).collect()
             }
@@ -170,7 +175,7 @@ impl Markup {
     }
 }
 
-impl Column {
+impl Alignment {
     fn pad(self, cell: &str) -> String {
         let gap = " ".repeat(self.width.saturating_sub(cell.width()));
         if self.right { gap + cell } else { cell.to_owned() + &gap }
@@ -180,18 +185,6 @@ impl Column {
         let dashes = "-".repeat(self.width - 1);
         if self.right { dashes + ":" } else { format!(":{dashes}") }
     }
-}
-
-/// `text` with line breaks as spaces, and a replacement mark for each character that would drive a
-/// terminal, reverse the line or be illegal in XML.
-pub(crate) fn printable(text: &str) -> String {
-    let shown = |c: char| match c {
-        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
-        c if c.is_control() => '\u{fffd}',
-        c => c,
-    };
-    text.chars().map(shown).collect()
 }
 
 fn widest(cells: impl Iterator<Item = impl AsRef<str>>) -> usize {

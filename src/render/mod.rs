@@ -1,22 +1,33 @@
-//! Results as files and text, one format to a file.
+//! The results of [queries](crate::query) as text, files and pictures. Nothing here computes anything about games.
+//!
+//! ```
+//! use nimscope::query::{self, Context, Quantity, Request};
+//! use nimscope::render::{self, Format, WIN_LOSE};
+//!
+//! let rows = query::table(&Request::new("1,2")?.with("n", "2..3"), &[Quantity::Win], &Context::new())?;
+//! let mut csv = Vec::<u8>::new();
+//! render::rows(&rows, Format::Csv, WIN_LOSE, |bytes| Ok(csv.extend(bytes)))?;
+//! assert_eq!(csv, b"n,win\n2,1\n3,0\n");
+//! # Ok::<(), nimscope::Error>(())
+//! ```
 
-pub(crate) mod answer;
-pub(crate) mod columns;
-mod csv;
-pub(crate) mod formula;
-mod json;
-pub(crate) mod markup;
+mod answer;
+mod behaviour;
+mod command;
+pub mod formula;
+mod markup;
 mod pages;
-pub(crate) mod plot;
-pub(crate) mod report;
-pub(crate) mod rows;
-pub(crate) mod verdict;
+mod plot;
+mod report;
+mod rows;
+mod verdict;
 
-use std::fmt::Display;
+pub use answer::answers;
+pub use command::{command, folder_name};
+pub use markup::Markup;
+pub use plot::{Colours, Drawing, Medium, Palette, PictureStyle, Window, exploration_picture, picture};
+pub use report::{FILES, report, summary};
+pub use rows::{Format, rows};
+pub use verdict::{verdicts, verdicts_json};
 
-/// A count with its digits in threes, and its noun in the right number: "1,000 cells".
-pub(crate) fn counted(count: impl Display, noun: &str) -> String {
-    let digits = count.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    format!("{} {noun}{}", groups.collect::<Vec<_>>().join(","), if digits == "1" { "" } else { "s" })
-}
+pub use crate::sequence::WIN_LOSE;

@@ -1,105 +1,98 @@
 //! Rows for people, as text, Markdown or LaTeX. Aligning needs the rows in memory, so a long table
 //! comes in pages.
 
-use std::io::{self, Write};
-
 use super::markup::{Markup, PAGE_ROWS};
-use super::rows::{Heading, RowWriter, cells};
-use crate::games::subtraction::HEAP;
+use crate::error::Result;
+use crate::sequence::{Arrangement, Batch, Cell, FieldKind, Heading, Letter, outcomes};
+use crate::text::joined;
 
 const PAGE_CELLS: usize = 200_000;
 
-pub(super) struct Writer {
+pub(super) struct Pages<'a> {
     markup: Markup,
-    heading: Heading,
+    heading: &'a Heading,
+    letters: [char; 2],
     page: Vec<Vec<String>>,
-    pages: u64,
+    is_first: bool,
 }
 
 /// "a = 1, b = 5".
 fn point(names: &[String], values: &[String]) -> String {
-    names
-        .iter()
-        .zip(values)
-        .map(|(name, value)| format!("{name} = {value}"))
-        .collect::<Vec<String>>()
-        .join(", ")
+    joined(names.iter().zip(values).map(|(name, value)| format!("{name} = {value}")), ", ")
 }
 
-impl Writer {
-    pub(super) fn new(markup: Markup, heading: Heading) -> Writer {
-        Writer { markup, heading, page: Vec::new(), pages: 0 }
+impl<'a> Pages<'a> {
+    pub(super) fn new(markup: Markup, heading: &'a Heading, letters: [char; 2]) -> Pages<'a> {
+        Pages { markup, heading, letters, page: Vec::new(), is_first: true }
     }
 
-    /// A `--wide` table, whose heaps start at the column `heap`, wrapped to the width of a write-up.
-    fn wrapped(&self, heap: usize) -> String {
-        let columns = &self.heading.columns;
-        let row = |cells: &Vec<String>| (point(columns, &cells[..heap]), cells[heap..].to_vec());
-        let table = |points: &[Vec<String>]| {
-            let heaps = (HEAP.to_string(), columns[heap..].to_vec());
-            self.markup.sideways(&[heaps].into_iter().chain(points.iter().map(row)).collect::<Vec<_>>())
-        };
-        self.page.chunks(PAGE_ROWS).map(table).collect::<Vec<String>>().join("\n")
-    }
-
-    fn turn_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let Heading { caption, columns, sideways, .. } = &self.heading;
-        let mut text = if self.pages == 0 { self.markup.paragraph(caption) } else { "\n".to_string() };
-        // Only the columns of a `--wide` table have numbers for names.
-        let first_heap = columns.iter().position(|name| name.starts_with(|c: char| c.is_ascii_digit()));
-        match (*sideways, self.page.first()) {
-            (Some(heap), Some(first)) => {
-                if heap > 0 {
-                    text += &self.markup.paragraph(&point(columns, &first[..heap]));
-                }
-                let label = |name: &String| if name == "win" { "outcome".to_string() } else { name.clone() };
-                let row = |column: usize| {
-                    (label(&columns[column]), self.page.iter().map(|row| row[column].clone()).collect())
-                };
-                text += &self
-                    .markup
-                    .sideways(&(heap..columns.len()).map(row).collect::<Vec<(String, Vec<String>)>>());
-            }
-            _ => match first_heap.filter(|_| self.markup != Markup::Text) {
-                Some(heap) => text += &self.wrapped(heap),
-                None => {
-                    // `searched` is the last column, and says nothing when all is proved.
-                    let is_idle = self.page.iter().all(|row| row.last().is_some_and(String::is_empty));
-                    let shown = columns.len() - usize::from(is_idle && !self.page.is_empty());
-                    self.page.iter_mut().for_each(|row| row.truncate(shown));
-                    text += &self.markup.upright(&columns[..shown], &self.page);
-                }
-            },
-        }
-        self.page.clear();
-        self.pages += 1;
-        out.write_all(text.as_bytes())
-    }
-}
-
-impl RowWriter for Writer {
-    fn write(&mut self, lines: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        for row in cells(lines) {
-            let mut row: Vec<String> = row.map(String::from).collect();
-            if let Some((columns, [win, lose])) = self.heading.outcomes.clone() {
-                row[columns]
-                    .iter_mut()
-                    .for_each(|cell| *cell = if cell == "1" { win } else { lose }.to_string());
-            }
-            let is_new_point = self
-                .heading
-                .sideways
-                .zip(self.page.first())
-                .is_some_and(|(heap, first)| first[..heap] != row[..heap]);
+    pub(super) fn write(&mut self, batch: &Batch, out: &mut impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        for line in self.heading.lines(batch) {
+            let text = |(field, row): (usize, usize)| match (
+                self.heading.fields[field].1,
+                batch.columns[field].cell(row),
+            ) {
+                (FieldKind::Outcome, Cell::Integer(win)) => outcomes(&[win as Letter], self.letters),
+                (_, cell) => cell.to_string(),
+            };
+            let row: Vec<_> = line.map(text).collect();
+            let is_new_point = matches!((&self.heading.arrangement, self.page.first()),
+                (&Arrangement::Sideways(heap), Some(first)) if first[..heap] != row[..heap]);
             if is_new_point || self.page.len() * row.len() >= PAGE_CELLS {
-                self.turn_page(out)?;
+                out(self.turn().as_bytes())?;
             }
             self.page.push(row);
         }
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.turn_page(out)
+    /// The text of the rows since the last turn.
+    pub(super) fn turn(&mut self) -> String {
+        let (Heading { caption, fields, arrangement }, markup) = (self.heading, self.markup);
+        let (names, mut page) = (
+            Vec::from_iter(self.heading.names().into_iter().map(String::from)),
+            std::mem::take(&mut self.page),
+        );
+        let opening =
+            if std::mem::take(&mut self.is_first) { markup.paragraph(caption) } else { "\n".to_string() };
+        opening
+            + &match (arrangement, page.first()) {
+                (&Arrangement::Sideways(heap), Some(first)) => {
+                    let label = |field: usize| {
+                        if fields[field].1 == FieldKind::Outcome { "outcome" } else { &names[field] }
+                    };
+                    let row = |field: usize| {
+                        (label(field).to_string(), page.iter().map(|row| row[field].clone()).collect())
+                    };
+                    let place = if heap > 0 {
+                        markup.paragraph(&point(&names, &first[..heap]))
+                    } else {
+                        String::new()
+                    };
+                    place + &markup.sideways(&(heap..names.len()).map(row).collect::<Vec<_>>())
+                }
+                // A write-up has a width, so the heaps wrap.
+                (Arrangement::Wide(heaps), _) if markup != Markup::Text => {
+                    let heap = fields.len() - 2;
+                    let row = |cells: &Vec<String>| (point(&names, &cells[..heap]), cells[heap..].to_vec());
+                    let table = |points: &[Vec<String>]| {
+                        markup.sideways(
+                            &[(fields[heap].0.clone(), heaps.clone())]
+                                .into_iter()
+                                .chain(points.iter().map(row))
+                                .collect::<Vec<_>>(),
+                        )
+                    };
+                    joined(page.chunks(PAGE_ROWS).map(table), "\n")
+                }
+                _ => {
+                    // A last column with no value, as `searched` is when all is proved, says nothing.
+                    let is_idle =
+                        !page.is_empty() && page.iter().all(|row| row.last().is_some_and(String::is_empty));
+                    let shown = names.len() - usize::from(is_idle);
+                    page.iter_mut().for_each(|row| row.truncate(shown));
+                    markup.upright(&names[..shown], &page)
+                }
+            }
     }
 }

@@ -4,107 +4,22 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::formula::Digest;
+use super::command::command;
+use super::formula;
 use super::markup::Markup::{Markdown, Text};
-use super::markup::printable;
-use super::verdict::Judged;
-use crate::games::Convention;
-use crate::games::subtraction::{HEAP, Values};
+use crate::games::Description;
+use crate::query::{Completed, Exploration, HeapLayout, SmallCase, Verdict, View};
+use crate::sequence::{Evidence, Letter, Pattern, WIN_LOSE, outcomes};
+use crate::sweep::{Domain, Job, Variable};
+use crate::text::{abridged, joined, printable};
 
-pub(crate) const FILES: [&str; 4] = ["heatmap.png", "table.csv", "periods.csv", "report.md"];
+/// The files of an exploration: its picture, its two tables and its report, which refers to the others.
+pub const FILES: [&str; 4] = ["heatmap.png", "table.csv", "periods.csv", "report.md"];
 
 /// Games whose first heaps the summary shows.
 const STRIPS: usize = 4;
 /// Heaps of a small case in the write-up: one line of its table.
 const TABLE_HEAPS: usize = 20;
-/// A longer repeated word says nothing to a reader; `periods --pattern` has it.
-const LONGEST_PATTERN: usize = 200;
-
-/// The first heaps of one game.
-#[derive(Default)]
-pub(crate) struct SmallCase {
-    /// Such as "k=3"; empty if the game has no parameter.
-    pub(crate) point: String,
-    pub(crate) heaps: Vec<String>,
-    pub(crate) losing: Vec<bool>,
-    pub(crate) moves: Vec<i128>,
-    /// Empty unless asked for.
-    pub(crate) grundy: Vec<i128>,
-}
-
-/// One sequence's periods, grouped by behaviour. The last column is the evidence.
-pub(crate) struct Periods {
-    pub(crate) values: Values,
-    pub(crate) header: Vec<String>,
-    pub(crate) rows: Vec<Vec<String>>,
-    /// How far the shortest search went, if any ended without a proof.
-    pub(crate) searched: Option<String>,
-    pub(crate) pattern: Option<String>,
-}
-
-pub(crate) struct Report {
-    /// The line that output for people begins with.
-    pub(crate) game: String,
-    pub(crate) title: Option<&'static str>,
-    pub(crate) rule: String,
-    pub(crate) convention: Convention,
-    pub(crate) ranges: Vec<(String, String)>,
-    /// The variables whose ranges the user left out.
-    pub(crate) chosen: Vec<String>,
-    pub(crate) filter: Option<String>,
-    /// For a win and for a loss.
-    pub(crate) letters: [char; 2],
-    pub(crate) small_cases: Vec<SmallCase>,
-    pub(crate) caption: String,
-    pub(crate) periods: Vec<Periods>,
-    pub(crate) formula: Option<Digest>,
-    pub(crate) claims: Vec<Judged>,
-    pub(crate) command: String,
-}
-
-impl Periods {
-    fn name(&self) -> &'static str {
-        if self.values == Values::Grundy { "Grundy periods" } else { "Win/loss periods" }
-    }
-
-    /// What each kind of evidence in the table means.
-    fn evidence(&self) -> Vec<String> {
-        let searched = self.searched.as_deref().unwrap_or("");
-        let meanings = [
-            ("proved", "holds for every heap, by an exact argument".to_string()),
-            ("aperiodic", "proved to have no period".to_string()),
-            ("observed", format!("seen in a search of {searched} or more, but not proved")),
-            ("none", format!("nothing found in a search of {searched} or more")),
-        ];
-        let is_used = |word: &str| self.rows.iter().any(|row| row.last().is_some_and(|last| last == word));
-        meanings
-            .iter()
-            .filter(|(word, _)| is_used(word))
-            .map(|(word, meaning)| format!("{word}: {meaning}"))
-            .collect()
-    }
-
-    fn word(&self, [win, lose]: [char; 2]) -> Option<String> {
-        let word = self.pattern.as_ref().filter(|word| word.len() <= LONGEST_PATTERN)?;
-        Some(
-            word.chars()
-                .map(|c| {
-                    if c == 'W' {
-                        win
-                    } else if c == 'L' {
-                        lose
-                    } else {
-                        c
-                    }
-                })
-                .collect(),
-        )
-    }
-}
-
-fn relation(values: &str) -> &'static str {
-    if values.parse::<i128>().is_ok() { "=" } else { "in" }
-}
 
 fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {}", printable(line)).trim_end().to_string() + "\n").collect()
@@ -125,152 +40,194 @@ fn code_block(language: &str, lines: &[String]) -> String {
     format!("{0}{language}\n{text}{0}\n\n", fence(&text, 3))
 }
 
-impl Report {
-    fn letter(&self, loses: bool) -> char {
-        self.letters[usize::from(loses)]
+/// One screen: the game, its first heaps, its periods, the formula, the verdicts, and the `folder` of the files.
+pub fn summary(found: &Exploration, letters: Option<[char; 2]>, folder: &Path) -> String {
+    Report::new(found, letters).summary(folder)
+}
+
+/// The write-up in Markdown.
+pub fn report(found: &Exploration, letters: Option<[char; 2]>) -> String {
+    Report::new(found, letters).markdown(command(&found.asked, letters))
+}
+
+fn relation(domain: &Domain) -> &'static str {
+    if domain.is_number { "=" } else { "in" }
+}
+
+struct Report<'a> {
+    found: &'a Exploration,
+    job: &'a Job,
+    varying: &'a [Variable],
+    letters: [char; 2],
+}
+
+impl<'a> Report<'a> {
+    fn new(found: &'a Exploration, letters: Option<[char; 2]>) -> Report<'a> {
+        let Completed { job, varying, .. } = &found.asked.completed;
+        Report { found, job, varying, letters: letters.unwrap_or(WIN_LOSE) }
+    }
+
+    fn letter(&self, win: &i128) -> String {
+        outcomes(&[*win as Letter], self.letters)
+    }
+
+    fn caption(&self) -> String {
+        let boxes = " The box in a row holds one period, which then repeats for ever.";
+        let repeats = " That is a multiple of the period, so the repeat lines up in columns.";
+        match (&self.found.view, self.found.heatmap.frame.span) {
+            (View::Heaps, HeapLayout::Folded(width, period)) => {
+                format!("The heaps run {width} to a row.{}", period.map_or("", |_| repeats))
+            }
+            (View::Heaps, _) => "Each cell is one heap.".to_string(),
+            (View::Rows(own), _) => {
+                format!(
+                    "Each row is the game for one value of {}.{}",
+                    self.varying[0].name,
+                    own.first().map_or("", |_| boxes)
+                )
+            }
+            (View::Games { is_slice: false }, _) => {
+                "Each cell is one game, coloured by its period.".to_string()
+            }
+            (View::Games { .. }, _) => {
+                "One slice of the grid: each cell is one game, coloured by its period.".to_string()
+            }
+        }
     }
 
     fn formula_name(&self) -> &'static str {
-        if self.periods.iter().any(|periods| periods.values == Values::Grundy) {
-            "Formula for the Grundy values"
-        } else {
-            "Formula"
-        }
+        if self.found.asked.grundy { "Formula for the Grundy values" } else { "Formula" }
     }
 
     fn key(&self) -> String {
         format!("{}: the player to move wins; {}: they lose", self.letters[0], self.letters[1])
     }
 
-    /// One screen: the game, its first heaps, its periods, the formula, the verdicts and the files.
-    pub(crate) fn summary(&self, folder: &Path) -> String {
-        let range = |(name, values): &(String, String)| {
+    fn summary(&self, folder: &Path) -> String {
+        let range = |domain: Domain| {
+            let is_default =
+                domain.values.is_some() && !self.found.asked.completed.request.assigns(&domain.name);
             format!(
-                "{name} {} {values}{}",
-                relation(values),
-                if self.chosen.contains(name) { " (default)" } else { "" }
+                "{} {} {}{}",
+                domain.name,
+                relation(&domain),
+                domain.text(),
+                if is_default { " (default)" } else { "" }
             )
         };
-        let over =
-            self.ranges.iter().map(range).chain(self.filter.iter().map(|filter| format!("where {filter}")));
-        let mut text = format!("{}\n", Text.escape(&self.game));
-        text += &Text.paragraph(&format!("Over: {}", over.collect::<Vec<String>>().join("; ")));
+        let over = self
+            .job
+            .domains()
+            .into_iter()
+            .map(range)
+            .chain(self.job.filter.text.iter().map(|own| format!("where {own}")));
+        let mut text = format!("{}\n", printable(&self.job.game.to_string()));
+        text += &Text.paragraph(&format!("Over: {}", joined(over, "; ")));
         text += &format!("First heaps ({})\n{}", Text.escape(&self.key()), indented(&self.strips()));
-        for periods in &self.periods {
-            text +=
-                &format!("{}\n{}", periods.name(), indented(&Text.upright(&periods.header, &periods.rows)));
+        for periods in &self.found.behaviours {
+            text += &format!("{}\n{}", periods.name(), indented(&periods.table(Text, self.varying)));
             text.extend(periods.word(self.letters).map(|word| indented(&format!("pattern: {word}"))));
-            text.extend(
-                periods
-                    .evidence()
-                    .iter()
-                    .filter(|line| !line.starts_with("proved"))
-                    .map(|line| indented(line)),
-            );
+            text.extend(periods.evidence(Evidence::Aperiodic).iter().map(|line| indented(line)));
         }
-        text.extend(
-            self.formula
-                .iter()
-                .map(|formula| format!("{}\n{}", self.formula_name(), indented(&formula.lines.join("\n")))),
-        );
-        text.extend(self.claims.iter().map(Judged::text));
+        text.extend(self.found.formula.iter().map(|formula| {
+            format!("{}\n{}", self.formula_name(), indented(&formula::summary(formula).join("\n")))
+        }));
+        text.extend(self.found.verdicts.iter().map(Verdict::text));
         text + &format!("\nWrote {} in {}\n", FILES.join(", "), Text.escape(&folder.display().to_string()))
     }
 
     /// Each game's letters in tens, under the heap that starts each ten.
     fn strips(&self) -> String {
-        let mut lines: Vec<(&str, String)> = Vec::new();
-        let mut above: &[String] = &[];
-        for case in self.small_cases.iter().take(STRIPS) {
-            let width: usize = case.heaps.iter().map(|heap| heap.width()).fold(10, usize::max);
+        let (mut lines, mut above) = (Vec::new(), &[][..]);
+        for case in self.found.small_cases.iter().take(STRIPS) {
+            let width: usize = case.heaps.iter().map(|heap| abridged(heap).width()).fold(10, usize::max);
             let tens = |ten: &dyn Fn(usize) -> String| -> String {
                 let starts = (0..case.heaps.len()).step_by(10).take((66 / (width + 1)).max(1));
                 starts.map(|start| format!("{:width$} ", ten(start))).collect()
             };
             if std::mem::replace(&mut above, &case.heaps) != case.heaps {
-                lines.push((HEAP, tens(&|start| case.heaps[start].clone())));
+                lines.push((self.job.along().to_string(), tens(&|start| abridged(&case.heaps[start]))));
             }
             lines.push((
-                &case.point,
-                tens(&|start| {
-                    case.losing[start..].iter().take(10).map(|&loses| self.letter(loses)).collect()
-                }),
+                case.place.to_string(),
+                tens(&|start| case.values[0][start..].iter().take(10).map(|win| self.letter(win)).collect()),
             ));
         }
         let width = lines.iter().map(|(label, _)| label.width()).max().unwrap_or(0);
         lines.iter().map(|(label, line)| format!("{label:width$}  {line}\n")).collect()
     }
 
-    pub(crate) fn markdown(&self) -> String {
-        let heading = self.title.map_or_else(|| format!("The subtraction game {}", self.rule), String::from);
+    fn markdown(&self, command: String) -> String {
+        let Description { rule, kind, built_in, .. } = &self.job.game;
+        let heading =
+            built_in.map_or_else(|| format!("The {} {rule}", kind[0]), |game| game.title.to_string());
         let mut text = format!("# {}\n\n{}", Markdown.escape(&heading), self.rule_section());
         text += &format!("## Small cases\n\n{}", self.small_cases_section());
         text +=
-            &format!("## The picture\n\n![Heatmap]({})\n\n{}", FILES[0], Markdown.paragraph(&self.caption));
+            &format!("## The picture\n\n![Heatmap]({})\n\n{}", FILES[0], Markdown.paragraph(&self.caption()));
         text += &format!("## Periods\n\n{}", self.periods_section());
-        text.extend(
-            self.formula
-                .iter()
-                .map(|formula| format!("## {}\n\n{}\n\n", self.formula_name(), formula.markdown.trim_end())),
-        );
-        if !self.claims.is_empty() {
+        text.extend(self.found.formula.iter().map(|formula| {
+            format!("## {}\n\n{}\n\n", self.formula_name(), formula::section(formula).trim_end())
+        }));
+        if !self.found.verdicts.is_empty() {
             text += "## Claims checked\n\nEach claim was compared with the computed table over the ranges above. \
                      That tests it there, and proves nothing beyond them.\n\n";
         }
-        for claim in &self.claims {
-            text += &format!("{} — {}.\n\n", code(&claim.claim), Markdown.escape(&claim.summary()));
+        for claim in &self.found.verdicts {
+            text += &format!("{} — {}.\n\n", code(&claim.one_line()), Markdown.escape(&claim.summary()));
             text.extend((!claim.details().is_empty()).then(|| code_block("text", &claim.details())));
         }
-        text += &format!("## To reproduce\n\n{}", code_block("sh", std::slice::from_ref(&self.command)));
+        text += &format!("## To reproduce\n\n{}", code_block("sh", &[command]));
         text + &format!("Every heap is in [{0}]({0}), and every period in [{1}]({1}).\n", FILES[1], FILES[2])
     }
 
     fn rule_section(&self) -> String {
-        let end = if self.convention.misere { "wins (misère play)" } else { "loses (normal play)" };
-        let size = if self.convention.overshoot {
+        let end = if self.job.game.convention.misere { "wins (misère play)" } else { "loses (normal play)" };
+        let size = if self.job.game.convention.overshoot {
             "A move larger than the heap is legal and empties it; an empty heap has no move."
         } else {
             "No move may take more than the heap holds."
         };
-        let range = |(name, values): &(String, String)| {
-            format!("{} {} {}", Markdown.escape(name), relation(values), code(values))
-        };
-        let over = self.ranges.iter().map(range).collect::<Vec<String>>().join(", ");
-        let filter = self.filter.as_ref().map_or(String::new(), |filter| format!(", where {}", code(filter)));
+        let range =
+            |own: Domain| format!("{} {} {}", Markdown.escape(&own.name), relation(&own), code(own.text()));
+        let over = joined(self.job.domains().into_iter().map(range), ", ");
+        let filter =
+            self.job.filter.text.as_ref().map_or(String::new(), |filter| format!(", where {}", code(filter)));
         format!(
             "Two players take turns to remove tokens from one heap of n tokens. The number removed must be in {}. \
              {size} A player who cannot move {end}.\n\nComputed for {over}{filter}.\n\n",
-            code(&self.rule)
+            code(&self.job.game.rule)
         )
     }
 
     fn small_cases_section(&self) -> String {
-        let is_single = self.small_cases.len() == 1;
+        let is_single = self.found.small_cases.len() == 1;
         let shown = if is_single { 2 * TABLE_HEAPS } else { TABLE_HEAPS };
         let row = |label: &str, cells: &mut dyn Iterator<Item = String>| {
             (label.to_string(), cells.take(shown).collect())
         };
         let table = |cases: &[SmallCase], grundy: bool| -> String {
-            let mut rows = vec![row(HEAP, &mut cases[0].heaps.iter().cloned())];
+            let mut rows = vec![row(self.job.along(), &mut cases[0].heaps.iter().map(abridged))];
             for case in cases {
-                let mut letters = case.losing.iter().map(|&loses| self.letter(loses).to_string());
-                let mut values = case.grundy.iter().map(i128::to_string);
+                let mut letters = case.values[0].iter().map(|win| self.letter(win));
+                let mut values = case.values[2..].iter().flatten().map(i128::to_string);
                 if is_single {
                     rows.push(row("outcome", &mut letters));
-                    rows.extend((!case.grundy.is_empty()).then(|| row("grundy", &mut values)));
-                    rows.push(row("move", &mut case.moves.iter().map(i128::to_string)));
+                    rows.extend(self.found.asked.grundy.then(|| row("grundy", &mut values)));
+                    rows.push(row("move", &mut case.values[1].iter().map(i128::to_string)));
                 } else {
-                    rows.push(row(&case.point, if grundy { &mut values } else { &mut letters }));
+                    rows.push(row(&case.place.to_string(), if grundy { &mut values } else { &mut letters }));
                 }
             }
             Markdown.sideways(&rows) + "\n"
         };
-        let alike =
-            || self.small_cases.chunk_by(|a, b| a.heaps.iter().take(shown).eq(b.heaps.iter().take(shown)));
+        let alike = || {
+            self.found.small_cases.chunk_by(|a, b| a.heaps.iter().take(shown).eq(b.heaps.iter().take(shown)))
+        };
         let moves = if is_single { " The last row gives the smallest winning move, or 0." } else { "" };
         let mut text = format!("{}.{moves}\n\n", Markdown.paragraph(&self.key()).trim_end());
         text.extend(alike().map(|cases| table(cases, false)));
-        if !is_single && self.small_cases.iter().any(|case| !case.grundy.is_empty()) {
+        if !is_single && self.found.asked.grundy && !self.found.small_cases.is_empty() {
             text += "The Grundy values of the same heaps:\n\n";
             text.extend(alike().map(|cases| table(cases, true)));
         }
@@ -282,13 +239,16 @@ impl Report {
             "The period is the least p, and the preperiod the least q, such that heaps n and n + p \
                                 have the same value for all n ≥ q.\n\n"
                 .to_string();
-        for periods in &self.periods {
-            let evidence = periods.evidence().join("; ");
-            text += &format!("{}:\n\n{}\n", periods.name(), Markdown.upright(&periods.header, &periods.rows));
+        for periods in &self.found.behaviours {
+            let evidence = periods.evidence(Evidence::Proved).join("; ");
+            text += &format!("{}:\n\n{}\n", periods.name(), periods.table(Markdown, self.varying));
             text += &Markdown.paragraph(&format!("Evidence — {evidence}."));
             let word = |word: String| {
-                let bar =
-                    if word.contains(" | ") { ", where what follows the bar repeats" } else { ", repeated" };
+                let bar = if periods.pattern.as_ref().is_some_and(Pattern::has_preperiod) {
+                    ", where what follows the bar repeats"
+                } else {
+                    ", repeated"
+                };
                 format!("The outcomes are {}{bar}.\n\n", code(&word))
             };
             text.extend(periods.word(self.letters).map(word));

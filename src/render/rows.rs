@@ -1,102 +1,82 @@
-//! Writing a table of results in any format. Workers make its rows as lines of CSV, which need no
-//! quoting since cells hold only numbers and fixed words; the other formats are made from those lines.
-
-use std::io::{self, Write};
+//! Writing a table of results in any format.
 
 use super::markup::Markup;
-use super::{csv, json, pages};
+use super::pages::Pages;
+use crate::error::Result;
+use crate::io::{csv_header, write_csv};
+use crate::query::{Rows, Tally};
+use crate::sequence::{Batch, Cell, Heading};
 
+use std::io::Write;
+
+/// The format of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+#[non_exhaustive]
+pub enum Format {
+    /// As in RFC 4180, but with LF line ends. An unknown value is empty.
     Csv,
+    /// An array with an object for each row. An unknown value is `null`.
     Json,
-    /// For people to read.
+    /// For people to read, with letters for wins and losses.
     Page(Markup),
+    /// Only the last column, with no header and no quotes.
+    Lines,
 }
 
-/// All that is known of a table before its rows.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Heading {
-    /// The game as understood, with which the formats for people begin.
-    pub(crate) caption: String,
-    pub(crate) columns: Vec<String>,
-    /// The column of the heap, if people should see it run sideways under the columns before it.
-    pub(crate) sideways: Option<usize>,
-    /// The columns that hold 1 for a win and 0 for a loss, and the letters that people see there.
-    pub(crate) outcomes: Option<(std::ops::Range<usize>, [char; 2])>,
-}
-
-/// Nothing is written before the first rows or `finish`, so an early error leaves no stray header.
-pub(crate) trait RowWriter {
-    /// Takes whole lines.
-    fn write(&mut self, lines: &[u8], out: &mut dyn Write) -> io::Result<()>;
-    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()>;
-}
-
-impl Format {
-    pub(crate) fn writer(self, heading: Heading) -> Box<dyn RowWriter> {
-        match self {
-            Format::Csv => Box::new(csv::Writer::new(heading)),
-            Format::Json => Box::new(json::Writer::new(&heading)),
-            Format::Page(markup) => Box::new(pages::Writer::new(markup, heading)),
+/// Computes the rows, and gives `out` their text as it comes. Nothing is written before the first rows, so an
+/// early error leaves no stray header.
+pub fn rows(
+    rows: &Rows,
+    format: Format,
+    letters: [char; 2],
+    mut out: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<Tally> {
+    let heading = &rows.heading;
+    let keys: Vec<_> = heading.names().into_iter().filter(|_| format == Format::Json).map(quoted).collect();
+    // What comes before the first row, in place of so many of its bytes; after the last; and instead of any.
+    let (opening, skipped, closing, empty) = match format {
+        Format::Csv => (csv_header(heading), 0, "", csv_header(heading)),
+        Format::Json => (b"[".to_vec(), 1, "\n]\n", b"[]\n".to_vec()),
+        Format::Lines => Default::default(),
+        Format::Page(markup) => {
+            let mut pages = Pages::new(markup, heading, letters);
+            let tally = rows.for_each(|batch| pages.write(&batch, &mut out))?;
+            return out(pages.turn().as_bytes()).map(|()| tally);
         }
-    }
+    };
+    let encode = |batch: &Batch, bytes: &mut Vec<u8>| match format {
+        Format::Csv => write_csv(heading, batch, bytes),
+        Format::Json => write_json(heading, &keys, batch, bytes),
+        _ => batch.column(heading.fields.len() - 1).for_each(|cell| _ = writeln!(bytes, "{cell}")),
+    };
+    let mut opening = Some(opening);
+    let tally = rows.encoded(0, encode, |lot, _| match opening.take_if(|_| !lot.encoded.is_empty()) {
+        Some(opening) => out(&[&opening, &lot.encoded[skipped..]].concat()),
+        None if lot.encoded.is_empty() => Ok(()),
+        None => out(&lot.encoded),
+    })?;
+    out(if opening.is_some() { &empty } else { closing.as_bytes() }).map(|()| tally)
 }
 
-/// The cells of each line.
-pub(super) fn cells(lines: &[u8]) -> impl Iterator<Item = std::str::Split<'_, char>> {
-    std::str::from_utf8(lines).unwrap_or("").lines().map(|line| line.split(','))
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
-/// Appends a number and a comma.
-#[inline(always)]
-pub(crate) fn push_number(line: &mut Vec<u8>, number: i128) {
-    if !(0..10_000_000).contains(&number) {
-        return push_long_number(line, number);
-    }
-    // Seven digits and a comma fit in a word, so they need neither a loop nor a call to copy them. Each
-    // step splits every lane in two: by 10,000, by 100, by 10.
-    let fours = (number as u64 / 10_000) | (number as u64 % 10_000) << 32;
-    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    let digits = tens | (twos - 10 * tens) << 8;
-    let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    let text = ((digits | 0x3030_3030_3030_3030) >> 8 | u64::from(b',') << 56) >> (8 * (zeros - 1));
-    let end = line.len() + 9 - zeros as usize;
-    line.extend_from_slice(&text.to_le_bytes());
-    line.truncate(end);
-}
-
-#[inline(never)]
-fn push_long_number(line: &mut Vec<u8>, number: i128) {
-    push_word(line, itoa::Buffer::new().format(number));
-}
-
-/// Appends a word and a comma.
-#[inline]
-pub(crate) fn push_word(line: &mut Vec<u8>, word: &str) {
-    line.extend_from_slice(word.as_bytes());
-    line.push(b',');
-}
-
-/// Turns the last comma into the end of the line.
-#[inline]
-pub(crate) fn end_line(line: &mut [u8]) {
-    if let Some(comma) = line.last_mut() {
-        *comma = b'\n';
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn numbers_are_written_as_the_standard_library_writes_them() {
-        let edges = (0..9).flat_map(|power| (-2..2).map(move |offset| 10i128.pow(power) + offset));
-        for number in (0..20_000).chain((0..10_000_000).step_by(997)).chain(edges).chain([i128::MAX]) {
-            let mut line = b"x".to_vec();
-            super::push_number(&mut line, number);
-            assert_eq!(String::from_utf8(line).unwrap(), format!("x{number},"));
+/// Each row after a comma.
+fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u8>) {
+    for line in heading.lines(batch) {
+        out.extend(b",\n  {");
+        for (index, (key, (field, row))) in keys.iter().zip(line).enumerate() {
+            [if index == 0 { "" } else { ", " }, key, ": "]
+                .iter()
+                .for_each(|text| out.extend(text.as_bytes()));
+            match batch.columns[field].cell(row) {
+                Cell::Unknown => out.extend(b"null"),
+                Cell::Integer(number) => out.extend(itoa::Buffer::new().format(number).as_bytes()),
+                Cell::Big(number) => out.extend(number.to_string().as_bytes()),
+                text => out.extend(quoted(&text.to_string()).as_bytes()),
+            }
         }
+        out.push(b'}');
     }
 }

@@ -1,69 +1,97 @@
 //! What `check` says of each claim.
 
-use serde_json::{Map, Value, json};
+use num_traits::ToPrimitive;
 
-use super::counted;
 use super::markup::Markup;
-use crate::error::Result;
-use crate::sweep::{Claims, Counterexample, Finding, Verdict, Verdicts};
+use crate::games::Quantity;
+use crate::query::{Checked, Counterexample, Nearby, Play, Verdict};
+use crate::sequence::{Letter, WIN_LOSE, outcomes};
+use crate::sweep::Domain;
+use crate::text::{counted, joined, printable};
+use serde_json::json;
 
-/// Ordered from the best news to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
-    Holds,
-    Undecided,
-    Refuted,
+/// The report of [`check`](crate::query::check).
+pub fn verdicts(Checked { game, domains, verdicts }: &Checked) -> String {
+    let over = joined(domains.iter().map(|domain| format!("{} in {}", domain.name, domain.text())), "; ");
+    let over = if over.is_empty() { over } else { format!("Over: {over}\n") };
+    format!("{game}\n{over}{}", joined(verdicts.iter().map(|verdict| format!("\n{}", verdict.text())), ""))
 }
 
-/// One claim and its verdict over a whole run.
-#[derive(Clone, Debug)]
-pub(crate) struct Judged {
-    pub(crate) claim: String,
-    /// "cell" or "point".
-    unit: &'static str,
-    verdict: Verdict,
+/// The same in JSON.
+pub fn verdicts_json(checked: &Checked) -> String {
+    let counterexample = |found: &Counterexample| {
+        let values: serde_json::Map<_, _> =
+            found.sides.iter().map(|(side, value)| (side.clone(), value.to_string().into())).collect();
+        json!({ "at": found.place.to_string(), "values": values, "play": found.play.map(play) })
+    };
+    let claim = |verdict: &Verdict| {
+        json!({
+            "claim": verdict.one_line(),
+            "verdict": verdict.standing(),
+            "unit": verdict.unit(),
+            "compared": u64::try_from(verdict.compared).unwrap_or(u64::MAX),
+            "undecided_points": verdict.undecided,
+            "inverted": verdict.is_inverted(),
+            "counterexample": verdict.counterexample.as_deref().map(counterexample),
+        })
+    };
+    format!(
+        "{:#}\n",
+        json!({ "game": checked.game.rules(), "claims": Vec::from_iter(checked.verdicts.iter().map(claim)) })
+    )
 }
 
-/// Fails if a claim could not be evaluated.
-pub(crate) fn judge(claims: &Claims, verdicts: Verdicts) -> Result<Vec<Judged>> {
-    let verdicts = verdicts.0.into_iter().chain(std::iter::repeat_with(Verdict::default));
-    let judged = claims.iter().zip(verdicts).map(|((claim, per_heap), verdict)| match verdict.finding {
-        Some(Finding::Failed(error)) => Err(error),
-        _ => Ok(Judged {
-            claim: claim.lines().map(str::trim).collect::<Vec<&str>>().join(" ").trim().to_string(),
-            unit: if per_heap { "cell" } else { "point" },
-            verdict,
-        }),
-    });
-    judged.collect()
+fn play(play: Play) -> String {
+    match play {
+        Play::Loses => "the player to move loses".to_string(),
+        Play::WinsWithoutMoving => "the player to move has no move, and so wins".to_string(),
+        Play::Wins(None) => "the player to move wins".to_string(),
+        Play::Wins(Some(size)) => format!("the player to move wins by taking {size}"),
+    }
 }
 
-impl Judged {
-    pub(crate) fn counterexample(&self) -> Option<&Counterexample> {
-        if let Some(Finding::Refuted(counterexample)) = &self.verdict.finding {
-            Some(counterexample)
-        } else {
-            None
-        }
+fn nearby(Counterexample { place, nearby, .. }: &Counterexample) -> Option<String> {
+    let ((name, heap), first) = place.0.last().zip(nearby.first())?;
+    let row = |label: &str, cell: &dyn Fn(&Nearby) -> Option<String>| {
+        (label.to_string(), nearby.iter().map(|own| cell(own).unwrap_or_else(|| "?".to_string())).collect())
+    };
+    let mut rows = vec![row(name, &|own| {
+        let label = own
+            .heap
+            .to_u32()
+            .map_or_else(|| format!("…{:03}", &own.heap % 1000u32), |small| small.to_string());
+        Some(if own.heap == *heap.magnitude() { format!("[{label}]") } else { label })
+    })];
+    rows.extend(first.values.iter().enumerate().map(|(index, &(quantity, _))| match quantity {
+        Quantity::Win => row("outcome", &|own| Some(outcomes(&[own.values[index].1? as Letter], WIN_LOSE))),
+        _ => row(quantity.name(), &|own| Some(own.values[index].1?.to_string())),
+    }));
+    rows.extend(
+        first.holds.map(|_| row("claim", &|own| Some(if own.holds?? { "ok" } else { "NO" }.to_string()))),
+    );
+    Some(Markup::Text.sideways(&rows))
+}
+
+impl Domain {
+    pub(super) fn text(&self) -> &str {
+        self.values.as_deref().unwrap_or("the input")
+    }
+}
+
+impl Verdict {
+    pub(super) fn one_line(&self) -> String {
+        joined(self.claim.lines().map(str::trim), " ").trim().to_string()
     }
 
-    pub(crate) fn standing(&self) -> Standing {
-        match (self.counterexample(), self.verdict.undecided) {
-            (Some(_), _) => Standing::Refuted,
-            (None, 0) => Standing::Holds,
-            (None, _) => Standing::Undecided,
-        }
-    }
-
-    pub(crate) fn is_untested(&self) -> bool {
-        self.verdict.compared == 0 && self.verdict.undecided == 0
+    fn unit(&self) -> &'static str {
+        if self.is_per_cell { "cell" } else { "point" }
     }
 
     /// One line, such as "holds: 1,000 cells compared".
-    pub(crate) fn summary(&self) -> String {
-        let compared = format!("{} compared", counted(self.verdict.compared, self.unit));
-        match (self.counterexample(), self.verdict.undecided) {
-            (Some(found), _) if found.place.is_empty() => format!("refuted ({compared})"),
+    pub(super) fn summary(&self) -> String {
+        let compared = format!("{} compared", counted(self.compared, self.unit()));
+        match (&self.counterexample, self.undecided) {
+            (Some(found), _) if found.place.0.is_empty() => format!("refuted ({compared})"),
             (Some(found), _) => format!("refuted at {} ({compared})", found.place),
             (None, 0) if self.is_untested() => format!("not tested: {compared}"),
             (None, 0) => format!("holds: {compared}"),
@@ -74,60 +102,27 @@ impl Judged {
     }
 
     /// The lines that explain the summary; none if the claim holds.
-    pub(crate) fn details(&self) -> Vec<String> {
-        let Some(found) = self.counterexample() else {
-            return self
-                .verdict
-                .first_undecided
-                .iter()
-                .flat_map(|why| why.lines())
-                .map(String::from)
-                .collect();
+    pub(super) fn details(&self) -> Vec<String> {
+        let Some(found) = &self.counterexample else {
+            return joined(&self.first_undecided, "").lines().map(String::from).collect();
         };
-        let mut lines: Vec<String> =
+        let mut lines: Vec<_> =
             found.sides.iter().map(|(side, value)| format!("{side}  is  {value}")).collect();
-        lines.extend(found.play.clone());
-        if !found.nearby.is_empty() {
-            lines.push(String::new());
-            lines.extend(Markup::Text.sideways(&found.nearby).lines().map(String::from));
-        }
+        lines.extend(found.play.map(play));
+        lines.extend(
+            nearby(found).iter().flat_map(|table| [""].into_iter().chain(table.lines())).map(String::from),
+        );
         if self.is_inverted() {
-            lines.push(String::new());
-            lines.push(format!(
-                "The claim is exactly inverted: it is false at every {}. Are win and lose swapped?",
-                self.unit
-            ));
-            lines.push("Both speak of the player to move.".to_string());
+            let inverted =
+                "The claim is exactly inverted: it is false at every cell. Are win and lose swapped?";
+            lines.extend(["", inverted, "Both speak of the player to move."].map(String::from));
         }
         lines
     }
 
-    /// One false value is no pattern, and a wrong period is not the opposite of the right one.
-    fn is_inverted(&self) -> bool {
-        self.verdict.is_inverted() && self.unit == "cell"
-    }
-
-    pub(crate) fn text(&self) -> String {
-        let indented =
-            |line: String| format!("    {}", Markup::Text.escape(&line)).trim_end().to_string() + "\n";
+    pub(super) fn text(&self) -> String {
+        let indented = |line: String| format!("    {}", printable(&line)).trim_end().to_string() + "\n";
         let details: String = self.details().into_iter().map(indented).collect();
-        format!("Claim: {}\n  {}\n{details}", Markup::Text.escape(&self.claim), self.summary())
-    }
-
-    pub(crate) fn json(&self) -> Value {
-        let counterexample = self.counterexample().map(|found| {
-            let values: Map<String, Value> =
-                found.sides.iter().map(|(side, value)| (side.clone(), json!(value))).collect();
-            json!({ "at": found.place, "values": values, "play": found.play })
-        });
-        json!({
-            "claim": self.claim,
-            "verdict": format!("{:?}", self.standing()).to_lowercase(),
-            "unit": self.unit,
-            "compared": u64::try_from(self.verdict.compared).unwrap_or(u64::MAX),
-            "undecided_points": self.verdict.undecided,
-            "inverted": self.is_inverted(),
-            "counterexample": counterexample,
-        })
+        format!("Claim: {}\n  {}\n{details}", printable(&self.one_line()), self.summary())
     }
 }

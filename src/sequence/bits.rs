@@ -58,6 +58,11 @@ impl Bits {
         word_at(&self.words, position)
     }
 
+    pub(crate) fn invert(&mut self) {
+        self.words[..=self.len / 64].iter_mut().for_each(|word| *word = !*word);
+        self.words[self.len / 64] &= (1 << (self.len % 64)) - 1;
+    }
+
     pub(crate) fn count(&self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
     }

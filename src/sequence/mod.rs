@@ -1,5 +1,17 @@
-//! Sequences of values, whatever game they come from.
+//! Sequences of values, whatever game they come from: how they are held, and how they repeat.
 
+mod batch;
 mod bits;
+mod column;
+mod cycle;
+mod word;
 
+pub(crate) use batch::Arrangement;
+pub use batch::{Batch, FieldKind, Heading};
 pub(crate) use bits::{Bits, ones, word_at};
+pub use column::Cell;
+pub(crate) use column::{Column, UNKNOWN};
+pub use cycle::Evidence;
+pub(crate) use cycle::{Cycle, Periodicity};
+pub use word::WIN_LOSE;
+pub(crate) use word::{Letter, Pattern, STRETCH, Word, outcomes, repeats};

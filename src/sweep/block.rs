@@ -1,186 +1,156 @@
-//! A block of one point's heaps, with the values that the command needs, and expressions over them.
+//! A block of one point's heaps, with the values that the query needs, and expressions over them.
+
+use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, ToPrimitive};
+use num_traits::ToPrimitive;
 
-use super::computed::{Computed, Needs};
-use super::point::Site;
-use crate::error::{Error, Result};
-use crate::lang::{BlockEvaluator, CellFault, Column, Columns, Expr, Expression, HeapRange};
-use crate::sequence::Bits;
+use super::point::Point;
+use crate::error::Result;
+use crate::games::Quantity;
+use crate::lang::{BlockEvaluator, CellFault, Columns, Env, Expr, Expression, HeapRange};
+use crate::place::Place;
+use crate::sequence::{Cell, Column, UNKNOWN};
 
-/// Storage that blocks reuse.
-#[derive(Debug, Default)]
-pub(super) struct Cells {
-    values: CellValues,
-    evaluator: BlockEvaluator,
-}
-
-#[derive(Debug, Default)]
-struct CellValues {
-    losing: Bits,
-    grundy: Vec<i128>,
-    moves: Vec<i128>,
-    /// Once `--where` has dropped cells: the places in the range of those kept, and their heaps if those fit.
-    kept: Option<(Vec<usize>, Vec<i128>)>,
-}
+/// Heaps in a block: enough to hide compiling an expression, few enough for the second-level cache.
+const BLOCK: usize = 1 << 15;
 
 pub(crate) struct Block<'a> {
-    pub(crate) site: &'a Site<'a>,
-    range: HeapRange,
-    /// The first heap and the step, if every heap fits in 128 bits.
-    ramp: Option<(i128, i128)>,
-    len: usize,
-    cells: &'a mut Cells,
+    pub(crate) point: &'a Point<'a>,
+    /// The heaps, then each of the point's `values`.
+    pub(crate) columns: &'a mut [Column],
+    evaluator: &'a mut BlockEvaluator,
 }
 
-impl<'a> Block<'a> {
-    pub(super) fn load(
-        site: &'a Site<'a>,
-        cells: &'a mut Cells,
-        first: BigUint,
-        step: &BigInt,
-        len: usize,
-    ) -> Result<Block<'a>> {
-        let range = HeapRange { first, step: step.clone(), count: len.into() };
-        let CellValues { losing, grundy, moves, kept } = &mut cells.values;
-        losing.clear();
-        grundy.clear();
-        moves.clear();
-        *kept = None;
-        let solution = site.solution();
-        let mut read = |first: &BigUint, count: usize| -> Result<()> {
-            if site.needs.has(Needs::WIN) {
-                solution.losing(first, count, losing)?;
-            }
-            if site.needs.has(Needs::GRUNDY) {
-                solution.grundy(first, count, grundy)?;
-            }
-            if site.needs.has(Needs::MOVE) {
-                solution.smallest_moves(first, count, moves)?;
-            }
-            Ok(())
-        };
-        if step.is_one() {
-            read(&range.first, len)?
-        } else {
-            (0..len).try_for_each(|index| read(&range.heap(index), 1))?
+impl Point<'_> {
+    /// Gives `visit` the point's heaps in order, a block at a time, without those that the filter rejects.
+    pub(crate) fn blocks(&self, mut visit: impl FnMut(&mut Block) -> Result<ControlFlow<()>>) -> Result<()> {
+        let heaps: BigUint = self.heaps.iter().map(|range| &range.count).sum();
+        // Every point is taken to have as many, so that the refusal comes at once.
+        if heaps * self.job.points().unwrap_or(1) > self.job.context.limits.cells.into() {
+            return Err(self.job.too_many_cells());
         }
-        let ramp = range.largest().to_i128().and(range.first.to_i128().zip(step.to_i128()));
-        Ok(Block { site, range, ramp, len, cells })
+        let (columns, evaluator) = &mut *self.storage.borrow_mut();
+        columns.resize(1 + self.values.len(), Column::EMPTY);
+        let mut block = Block { point: self, columns, evaluator };
+        for range in &self.heaps {
+            let (count, mut done, mut size) = (range.count.to_u128().unwrap_or(u128::MAX), 0, BLOCK);
+            while done < count && !self.stopped.is_set() {
+                self.job.context.cancel.check()?;
+                let len = (count - done).min(size as u128) as usize;
+                match block.load(
+                    &HeapRange { first: range.heap(done), step: range.step.clone(), count: len.into() },
+                    len,
+                ) {
+                    // Heaps before the first one out of reach are still visited.
+                    Err(_) if len > 1 => {
+                        size = len / 2;
+                        continue;
+                    }
+                    loaded => loaded?,
+                }
+                self.job.filter.cells.iter().try_for_each(|part| block.keep(part))?;
+                if block.len() > 0 && visit(&mut block)?.is_break() {
+                    return Ok(());
+                }
+                done += len as u128;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Block<'_> {
+    fn load(&mut self, heaps: &HeapRange, len: usize) -> Result<()> {
+        for (&(_, quantity), column) in self.point.values.iter().zip(&mut self.columns[1..]) {
+            self.point.solved().read(quantity, self.point.line(heaps), column)?;
+        }
+        self.columns[0] = match heaps.largest().to_i128().and(heaps.first.to_i128().zip(heaps.step.to_i128()))
+        {
+            Some((first, step)) => Column::Ramp { first, step, len },
+            None => heaps.iter().map(|heap| BigInt::from(heap).into()).collect(),
+        };
+        Ok(())
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline]
-    fn place(&self, index: usize) -> usize {
-        self.cells.values.kept.as_ref().map_or(index, |kept| kept.0[index])
+        self.columns[0].len()
     }
 
     pub(crate) fn heap(&self, index: usize) -> BigUint {
-        self.range.heap(self.place(index))
+        match self.columns[0].cell(index) {
+            Cell::Big(heap) => heap.into_parts().1,
+            _ => self.columns[0].number(index).unsigned_abs().into(),
+        }
     }
 
-    /// The heap, if all of the block's fit in 128 bits.
-    #[inline]
-    pub(crate) fn small_heap(&self, index: usize) -> Option<i128> {
-        self.ramp.map(|(first, step)| first + step * self.place(index) as i128)
+    /// The values of a quantity, if it was needed.
+    pub(crate) fn column(&self, quantity: Quantity) -> Option<&Column> {
+        self.point.values.iter().position(|own| own.1 == quantity).map(|index| &self.columns[index + 1])
     }
 
-    /// The first heap, if the heaps follow one another and fit in 128 bits.
-    pub(crate) fn consecutive(&self) -> Option<i128> {
-        self.ramp.filter(|&(_, step)| step == 1 && self.cells.values.kept.is_none()).map(|ramp| ramp.0)
-    }
-
-    /// A set bit is a losing heap. Like the next two, it is empty unless it was needed.
-    #[inline]
-    pub(crate) fn losing(&self) -> &Bits {
-        &self.cells.values.losing
-    }
-
-    #[inline]
-    pub(crate) fn grundy(&self) -> &[i128] {
-        &self.cells.values.grundy
-    }
-
-    /// The smallest winning moves, or 0.
-    #[inline]
-    pub(crate) fn moves(&self) -> &[i128] {
-        &self.cells.values.moves
-    }
-
-    fn evaluate<T>(&mut self, action: impl FnOnce(&mut BlockEvaluator, &Columns) -> T) -> T {
-        let Cells { values, evaluator } = &mut *self.cells;
-        let (job, needs) = (self.site.job, self.site.needs);
-        let heaps = self.ramp.map(|(first, step)| match &values.kept {
-            Some((_, heaps)) => Column::Values(heaps),
-            None => Column::Ramp { first, step },
-        });
-        let computed = [
-            (Computed::Win, Column::Bits { words: values.losing.words(), set: false }),
-            (Computed::Lose, Column::Bits { words: values.losing.words(), set: true }),
-            (Computed::Grundy, Column::Values(&values.grundy)),
-            (Computed::Move, Column::Values(&values.moves)),
-        ];
-        let computed = computed
-            .into_iter()
-            .filter(|column| needs.has(column.0.needs()))
-            .map(|(value, column)| (job.slot(value), column));
-        let varying: Vec<(usize, Column)> =
-            heaps.map(|heaps| (job.heap_slot(), heaps)).into_iter().chain(computed).collect();
-        action(evaluator, &Columns { env: self.site.env(), varying, len: self.len })
-    }
-
-    fn explain(&self, expression: &Expression, (index, fault): CellFault) -> Error {
-        self.site.explain(expression, &fault).at(format!("n={}", abridged(&self.heap(index))))
+    fn evaluate<T>(
+        &mut self,
+        expression: &Expression,
+        action: impl FnOnce(&mut BlockEvaluator, &Columns) -> std::result::Result<T, CellFault>,
+    ) -> Result<T> {
+        let (point, len) = (self.point, self.len());
+        let slots = [point.job.heap_slot()].into_iter().chain(point.values.iter().map(|own| own.0));
+        let columns = Columns { env: point.env(), varying: slots.zip(&*self.columns).collect(), len };
+        action(self.evaluator, &columns).map_err(|(index, fault)| {
+            point.explain(expression, &fault).at(Place::default().with(point.job.along(), self.heap(index)))
+        })
     }
 
     /// The first cell at which `expression` is 0.
     pub(crate) fn first_false(&mut self, expression: &Expression) -> Result<Option<usize>> {
-        self.evaluate(|evaluator, columns| evaluator.first_false(&expression.number, columns))
-            .map_err(|fault| self.explain(expression, fault))
+        self.evaluate(expression, |evaluator, columns| evaluator.first_false(&expression.number, columns))
     }
 
     /// Replaces `values` with those of `part`, which is the `number` or the `label` of `expression`.
-    /// After an error, it holds those of the cells before.
     pub(crate) fn values(
         &mut self,
         expression: &Expression,
         part: &Expr,
         values: &mut Vec<i128>,
     ) -> Result<()> {
-        self.evaluate(|evaluator, columns| evaluator.values(part, columns, values))
-            .map_err(|fault| self.explain(expression, fault))
+        self.evaluate(expression, |evaluator, columns| evaluator.values(part, columns, values))
+    }
+
+    /// The same, with `UNKNOWN` at each cell that needs a period which is not proved.
+    pub(crate) fn known_values(
+        &mut self,
+        expression: &Expression,
+        part: &Expr,
+        values: &mut Vec<i128>,
+    ) -> Result<()> {
+        let periods = self.point.job.heap_slot() + self.point.job.schema.quantities.len();
+        self.evaluate(expression, |evaluator, columns| {
+            // The lanes stop at the first such cell, so the rest are done one by one.
+            let mut slots = columns.env.slots.to_vec();
+            for index in evaluator
+                .values(part, columns, values)
+                .map_or_else(|fault| fault.0, |()| columns.len)..columns.len
+            {
+                columns.load(index, &mut slots);
+                values.push(match part.eval(Env { slots: &slots, ..columns.env }) {
+                    Err(fault) if fault.unknown_slot() > Some(periods) => UNKNOWN,
+                    value => value.map_err(|fault| (index, fault))?,
+                });
+            }
+            Ok(())
+        })
     }
 
     /// Drops the cells at which `condition` is 0.
-    pub(super) fn keep(&mut self, condition: &Expression) -> Result<()> {
-        let mut truths: Vec<i128> = Vec::new();
+    fn keep(&mut self, condition: &Expression) -> Result<()> {
+        let mut truths = Vec::new();
         self.values(condition, &condition.number, &mut truths)?;
-        let indices: Vec<usize> = (0..self.len).filter(|&index| truths[index] != 0).collect();
-        let pick = |values: &[i128]| indices.iter().flat_map(|&index| values.get(index).copied()).collect();
-        let mut losing = Bits::default();
-        indices.iter().take(self.losing().len()).for_each(|&index| losing.push(self.losing().get(index)));
-        let kept = (
-            indices.iter().map(|&index| self.place(index)).collect(),
-            indices.iter().flat_map(|&index| self.small_heap(index)).collect(),
-        );
-        self.cells.values =
-            CellValues { losing, grundy: pick(self.grundy()), moves: pick(self.moves()), kept: Some(kept) };
-        self.len = indices.len();
+        let kept: Vec<usize> = (0..self.len()).filter(|&index| truths[index] != 0).collect();
+        self.columns
+            .iter_mut()
+            .for_each(|column| *column = kept.iter().map(|&index| column.cell(index)).collect());
         Ok(())
-    }
-}
-
-/// A heap for people to read: one of many digits shows its ends and its length.
-pub(crate) fn abridged(heap: &BigUint) -> String {
-    let digits = heap.to_string();
-    if digits.len() <= 60 {
-        digits
-    } else {
-        format!("{}…{} ({} digits)", &digits[..12], &digits[digits.len() - 12..], digits.len())
     }
 }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::grid::Grid;
+use super::pieces::Pass;
 use crate::error::{Error, Result};
 use crate::lang::{Members, Progression};
+use crate::phrase::{Setting, phrase};
 
 /// One axis: its values under the current outer ones, and the next to take.
 #[derive(Clone, Debug, Default)]
@@ -124,7 +126,11 @@ impl<'g> Cursor<'g> {
             "finding the grid's next point takes more than the limit of {} steps",
             self.grid.steps
         ))
-        .help("check for a range that is always empty; --max-steps raises the limit"))
+        .help(phrase![
+            "check for a range that is always empty; ",
+            Setting::MaxSteps,
+            " raises the limit"
+        ]))
     }
 
     /// Moves to the next point; false at the end of the grid.
@@ -133,9 +139,10 @@ impl<'g> Cursor<'g> {
         let last = self.dials.len() - 1;
         Ok(self.turn(last) || (self.refill()? && self.turn(last)))
     }
+}
 
-    /// Passes over up to `count` points, and says how many that was.
-    pub(super) fn pass(&mut self, count: u64) -> Result<u64> {
+impl Pass for Cursor<'_> {
+    fn pass(&mut self, count: u64) -> Result<u64> {
         let (mut left, last) = (count, self.dials.len() - 1);
         while left > 0 && self.refill()? {
             left -= self.dials[last].pass(left.into()) as u64;

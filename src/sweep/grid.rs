@@ -1,11 +1,14 @@
 //! The grid of parameter values, whose bounds may use the variables before them.
 
+use std::fmt::{self, Display, Formatter};
 use std::ops::Range;
 
 use num_bigint::BigUint;
 
 use crate::error::{Error, Result};
 use crate::lang::{Env, Members, Progression, SetExpression};
+use crate::phrase::{Setting, phrase};
+use crate::place::Place;
 
 /// Counting may evaluate this many bounds for each step that the limit allows: about half a second.
 const BOUNDS_PER_STEP: u64 = 2;
@@ -22,7 +25,7 @@ pub(crate) struct PointList {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Axis {
+pub(crate) enum Dimension {
     /// Its values are row numbers. It is always the first axis.
     Rows(PointList),
     Variable {
@@ -34,34 +37,35 @@ pub(super) enum Axis {
 /// The first axis varies slowest. With no axis, there is one point.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
-    pub(super) axes: Vec<Axis>,
+    pub(crate) axes: Vec<Dimension>,
     pub(crate) names: Vec<String>,
-    pub(super) steps: u64,
+    pub(crate) steps: u64,
 }
 
 /// One of `count` consecutive slices, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    pub(crate) index: u64,
-    pub(crate) count: u64,
+pub struct Shard {
+    index: u64,
+    pub(super) count: u64,
+}
+
+impl Display for Shard {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
 }
 
 impl Shard {
+    /// `None` unless `index` is from 1 to `count`.
+    pub fn new(index: u64, count: u64) -> Option<Shard> {
+        (1..=count).contains(&index).then_some(Shard { index, count })
+    }
+
     /// Its part of `0..total`. The parts' sizes differ by at most 1.
     pub(crate) fn of(self, total: u64) -> Range<u64> {
         let cut = |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
         cut(self.index - 1)..cut(self.index)
     }
-}
-
-/// "a=1, b=5".
-pub(super) fn describe(names: &[String], values: &[i128]) -> String {
-    names
-        .iter()
-        .zip(values)
-        .map(|(name, value)| format!("{name}={value}"))
-        .collect::<Vec<String>>()
-        .join(", ")
 }
 
 /// What counting may spend, and the count at which it may stop.
@@ -76,13 +80,13 @@ impl Grid {
     /// Replaces the finite part of `members` with the values of an axis.
     pub(super) fn values(&self, axis: usize, slots: &[i128], members: &mut Members) -> Result<()> {
         match &self.axes[axis] {
-            Axis::Rows(rows) => {
+            Dimension::Rows(rows) => {
                 members.finite = Progression::until(0, rows.count as i128 - 1, 1).into_iter().collect()
             }
-            Axis::Variable { slot, values } => {
+            Dimension::Variable { slot, values } => {
                 values
                     .values(Env { slots, steps: self.steps }, members)
-                    .map_err(|error| error.at(describe(&self.names[..*slot], slots)))?;
+                    .map_err(|error| error.at(Place::of(&self.names[..*slot], slots)))?;
             }
         }
         Ok(())
@@ -91,8 +95,8 @@ impl Grid {
     #[inline]
     pub(super) fn assign(&self, axis: usize, value: i128, slots: &mut [i128]) {
         match &self.axes[axis] {
-            Axis::Variable { slot, .. } => slots[*slot] = value,
-            Axis::Rows(rows) => {
+            Dimension::Variable { slot, .. } => slots[*slot] = value,
+            Dimension::Rows(rows) => {
                 let width = rows.names.len();
                 slots[..width].copy_from_slice(&rows.values[value as usize * width..][..width]);
             }
@@ -102,10 +106,10 @@ impl Grid {
     /// Whether a later bound reads this axis.
     pub(super) fn shapes_later(&self, axis: usize) -> bool {
         let slots: Range<usize> = match &self.axes[axis] {
-            Axis::Rows(rows) => 0..rows.names.len(),
-            Axis::Variable { slot, .. } => *slot..slot + 1,
+            Dimension::Rows(rows) => 0..rows.names.len(),
+            Dimension::Variable { slot, .. } => *slot..slot + 1,
         };
-        let reads = |later: &Axis| matches!(later, Axis::Variable { values, .. } if slots.clone().any(|slot| values.reads(slot)));
+        let reads = |later: &Dimension| matches!(later, Dimension::Variable { values, .. } if slots.clone().any(|slot| values.reads(slot)));
         self.axes[axis + 1..].iter().any(reads)
     }
 
@@ -125,7 +129,7 @@ impl Grid {
                 "counting the grid's points takes more than the limit of {} steps",
                 self.steps
             ))
-            .help("--max-steps raises the limit")
+            .help(phrase![Setting::MaxSteps, " raises the limit"])
         })?;
         let mut members = std::mem::take(&mut census.room[axis]);
         self.values(axis, slots, &mut members)?;

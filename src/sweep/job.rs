@@ -1,93 +1,85 @@
 //! A checked request: a game, its grid and its heaps, with every name given a slot.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::computed::{Computed, Needs};
+use super::context::Context;
 use super::cursor::Cursor;
-use super::grid::{Axis, Grid, Shard};
+use super::grid::{Dimension, Grid, Shard};
 use crate::error::{Error, Result};
-use crate::games::BuiltIn;
-use crate::games::subtraction::{HEAP, Subtraction};
+use crate::games::{Description, Needs, Reading, Rule, Schema};
 use crate::lang::{Env, Expression, HeapRange, SetExpression};
-use crate::limits::Limits;
+use crate::phrase::{Setting, phrase};
 
 /// A shard cannot do without the count, so it may take this many times longer.
 const SHARD_PATIENCE: u64 = 100;
 
 #[derive(Clone, Debug)]
-pub(super) enum Heaps {
+pub(crate) enum Heaps {
     None,
     Set(Box<SetExpression>),
     /// One for each row of the input file.
     Rows,
 }
 
-/// The parts of `--where`, by when each can be decided.
+/// The parts of the filter, by when each can be decided.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Filter {
+pub(crate) struct Filter {
+    pub(crate) text: Option<String>,
     /// Before the game is solved, so that they can skip a point whose rule is wrong.
     pub(super) points: Vec<Expression>,
     pub(super) periods: Vec<Expression>,
     pub(super) cells: Vec<Expression>,
 }
 
-#[derive(Clone, Debug)]
+/// A variable's values, as they were understood.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Domain {
+    /// The variable.
+    pub name: String,
+    /// Its set of values in the usual spelling; `None` if an input file gives them.
+    pub values: Option<String>,
+    /// Whether that is one plain number.
+    pub is_number: bool,
+}
+
+#[derive(Clone)]
 pub(crate) struct Job {
-    pub(crate) game: Subtraction,
-    pub(crate) built_in: Option<&'static BuiltIn>,
-    pub(crate) limits: Limits,
-    pub(crate) threads: usize,
-    /// The indices of the points to visit, counted before `--where`. A grid too intricate to count
+    pub(crate) rule: Arc<dyn Rule>,
+    pub(crate) schema: Schema,
+    pub(crate) game: Description,
+    pub(crate) context: Context,
+    /// The indices of the points to visit, counted before the filter. A grid too intricate to count
     /// ends at `u64::MAX`.
     pub(crate) slice: Range<u64>,
     pub(crate) is_shard: bool,
-    pub(crate) trust_observed: bool,
-    pub(super) grid: Grid,
-    pub(super) heaps: Heaps,
-    pub(super) filter: Filter,
-    /// The parameters, the heap, and the computed values.
-    pub(super) scope: Vec<String>,
+    pub(crate) trusts_observed: bool,
+    /// With an input file: the variables that are more than data beside the points.
+    pub(crate) principal: Option<Vec<String>>,
+    pub(crate) grid: Grid,
+    pub(crate) heaps: Heaps,
+    pub(crate) filter: Filter,
+    /// The grid's variables, the coordinate that lines run along, and the schema's readings.
+    pub(crate) scope: Vec<String>,
 }
 
 impl Job {
-    pub(super) fn new(
-        game: Subtraction,
-        built_in: Option<&'static BuiltIn>,
-        grid: Grid,
-        heaps: Heaps,
-        filter: Option<&str>,
-        limits: Limits,
-    ) -> Result<Job> {
-        let others = [HEAP].into_iter().chain(Computed::ALL.map(|known| known.1)).map(String::from);
-        let scope: Vec<String> = grid.names.iter().cloned().chain(others).collect();
-        let mut job = Job {
-            game,
-            built_in,
-            limits,
-            threads: 1,
-            slice: 0..u64::MAX,
-            is_shard: false,
-            trust_observed: false,
-            grid,
-            heaps,
-            filter: Filter::default(),
-            scope,
-        };
-        for part in
-            filter.map(|text| job.expression(text)).transpose()?.iter().flat_map(Expression::conjuncts)
-        {
-            match job.needs(&part) {
-                Needs::NOTHING => job.filter.points.push(part),
-                needs if needs.has(Needs::HEAP) => job.filter.cells.push(part),
-                _ => job.filter.periods.push(part),
+    pub(crate) fn filter_by(&mut self, text: &str) -> Result<()> {
+        self.filter.text = Some(text.to_string());
+        for part in self.expression(text)?.conjuncts() {
+            match self.needing(Needs::default(), &part) {
+                needs if needs.positions => self.filter.cells.push(part),
+                needs if needs.periods.is_empty() => self.filter.points.push(part),
+                _ => self.filter.periods.push(part),
             }
         }
-        Ok(job)
+        Ok(())
     }
 
     /// Counts the points and takes the shard.
-    pub(super) fn sized(mut self, shard: Option<Shard>, threads: Option<usize>) -> Result<Job> {
-        let limit = self.limits.cells.min(u128::from(u64::MAX) - 1);
+    pub(crate) fn sized(mut self, shard: Option<Shard>) -> Result<Job> {
+        let limit = self.context.limits.cells.min(u128::from(u64::MAX) - 1);
         let whole_limit =
             limit.saturating_mul(shard.map_or(1, |shard| shard.count.into())).min(u128::from(u64::MAX) - 1);
         let mut census = self.grid.census(if shard.is_some() { SHARD_PATIENCE } else { 1 }, whole_limit + 1);
@@ -100,21 +92,30 @@ impl Job {
             (Err(error), Some(_)) => return Err(error),
         }
         self.is_shard = shard.is_some();
-        self.threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+
         Ok(self)
     }
 
     pub(super) fn too_many_cells(&self) -> Error {
-        Error::input(format!("this run has more than the limit of {} cells (points times heaps)", self.limits.cells))
-            .help("narrow the ranges, or raise the limit with --max-cells; `solve --count` takes ranges of any size")
+        Error::input(format!(
+            "this run has more than the limit of {} cells (points times heaps)",
+            self.context.limits.cells
+        ))
+        .help(phrase![
+            "narrow the ranges, or raise the limit with ",
+            Setting::MaxCells,
+            "; `solve ",
+            Setting::Count,
+            "` takes ranges of any size"
+        ])
     }
 
-    /// The parameters' names, in the order of their slots and columns.
-    pub(crate) fn parameters(&self) -> &[String] {
+    /// The names of the parameters and of all coordinates but the last, in the order of their slots and columns.
+    pub(crate) fn variables(&self) -> &[String] {
         &self.grid.names
     }
 
-    /// The points to visit, before `--where`, if they could be counted.
+    /// The points to visit, before the filter, if they could be counted.
     pub(crate) fn points(&self) -> Option<u64> {
         (self.slice.end != u64::MAX).then(|| self.slice.end - self.slice.start)
     }
@@ -123,7 +124,7 @@ impl Job {
         !matches!(self.heaps, Heaps::None)
     }
 
-    /// Whether `--where` keeps only some of a point's heaps.
+    /// Whether the filter keeps only some of a point's heaps.
     pub(crate) fn filters_heaps(&self) -> bool {
         !self.filter.cells.is_empty()
     }
@@ -133,36 +134,68 @@ impl Job {
         self.grid.names.len()
     }
 
-    #[inline]
-    pub(crate) fn slot(&self, value: Computed) -> usize {
-        self.heap_slot() + 1 + value as usize
+    /// The coordinate that lines run along.
+    pub(crate) fn along(&self) -> &str {
+        &self.scope[self.heap_slot()]
+    }
+
+    /// Each with its slot.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = (usize, Reading)> + use<> {
+        (self.heap_slot() + 1..).zip(self.schema.readings().into_iter().map(|known| known.1))
+    }
+
+    pub(crate) fn slot(&self, reading: Reading) -> Result<usize> {
+        let (Reading::Value(quantity) | Reading::Period(quantity) | Reading::Preperiod(quantity)) = reading;
+        let found = self.readings().find(|known| known.1 == reading).map(|known| known.0);
+        found.ok_or_else(|| {
+            Error::input(format!("this game has no such sequence as `{}`", quantity.name()))
+                .help("ask for another")
+        })
     }
 
     pub(crate) fn expression(&self, text: &str) -> Result<Expression> {
         Expression::new(text, &self.scope)
     }
 
-    /// For `--print` and `--color`, whose results may be text.
+    /// Its results may be text.
     pub(crate) fn expression_with_text(&self, text: &str) -> Result<Expression> {
         Expression::with_text(text, &self.scope)
     }
 
-    pub(crate) fn needs(&self, expression: &Expression) -> Needs {
-        let read = Computed::ALL.into_iter().filter(|known| expression.reads(self.slot(known.0)));
-        read.fold(Needs::HEAP.only_if(expression.reads(self.heap_slot())), |needs, known| {
-            needs | known.0.needs()
-        })
+    /// `needs`, and what `expression` reads.
+    pub(crate) fn needing(&self, mut needs: Needs, expression: &Expression) -> Needs {
+        let reads =
+            |(slot, name): (usize, &String)| self.schema.is_positional(name) && expression.reads(slot);
+        needs.positions |= self.scope.iter().enumerate().any(reads);
+        self.readings()
+            .filter(|known| expression.reads(known.0))
+            .fold(needs, |needs, known| needs.with(known.1))
     }
 
     /// The heaps at a point; `row` matters only with an input file.
     pub(super) fn heaps_at(&self, slots: &[i128], row: usize) -> Result<Vec<HeapRange>> {
         match (&self.heaps, self.grid.axes.first()) {
-            (Heaps::Set(values), _) => values.heaps(Env { slots, steps: self.limits.steps }),
-            (Heaps::Rows, Some(Axis::Rows(rows))) => {
+            (Heaps::Set(values), _) => values.heaps(Env { slots, steps: self.context.limits.steps }),
+            (Heaps::Rows, Some(Dimension::Rows(rows))) => {
                 Ok(rows.heaps.iter().map(|heaps| HeapRange::consecutive(heaps[row].clone(), 1u8)).collect())
             }
             _ => Ok(Vec::new()),
         }
+    }
+
+    /// Each variable with its values, the heap last.
+    pub(crate) fn domains(&self) -> Vec<Domain> {
+        let domain = |name: &str, values: Option<&SetExpression>| Domain {
+            name: name.to_string(),
+            values: values.map(|values| values.set.to_string()),
+            is_number: values.is_some_and(SetExpression::is_number),
+        };
+        let variables = self.grid.axes.iter().flat_map(|axis| match axis {
+            Dimension::Rows(rows) => rows.names.iter().map(|name| domain(name, None)).collect(),
+            Dimension::Variable { slot, values } => vec![domain(&self.grid.names[*slot], Some(values))],
+        });
+        let heaps = if let Heaps::Set(values) = &self.heaps { Some(&**values) } else { None };
+        variables.chain(self.has_heaps().then(|| domain(self.along(), heaps))).collect()
     }
 
     /// The heaps, if every point has the same.
@@ -174,65 +207,12 @@ impl Job {
             _ => Ok(None),
         }
     }
-
-    /// Gives `visit` the parameters and heaps of each point that `--where` keeps on its parameters
-    /// alone, in order, without solving anything.
-    pub(crate) fn walk(&self, mut visit: impl FnMut(&[i128], &[HeapRange]) -> Result<()>) -> Result<()> {
-        let mut cursor = Cursor::at(&self.grid, self.slice.start)?;
-        let mut slots: Vec<i128> = vec![0; self.scope.len()];
-        for _ in self.slice.clone() {
-            if !cursor.advance()? {
-                break;
-            }
-            slots[..self.heap_slot()].copy_from_slice(&cursor.slots);
-            let here = |error: Error| error.at(self.describe_point(&cursor.slots));
-            if self.admits(&slots).map_err(here)? {
-                visit(&cursor.slots, &self.heaps_at(&slots, cursor.row).map_err(here)?)?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn admits(&self, slots: &[i128]) -> Result<bool> {
-        for part in &self.filter.points {
-            if part.number.eval(Env { slots, steps: self.limits.steps }).map_err(|fault| part.show(&fault))?
-                == 0
-            {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// "a=1, b=5".
-    pub(crate) fn describe_point(&self, parameters: &[i128]) -> String {
-        super::grid::describe(self.parameters(), parameters)
-    }
-
-    /// The line that output for people begins with.
-    pub(crate) fn describe(&self) -> String {
-        let name = self.built_in.map_or(String::new(), |game| format!("{} ({}): ", game.name, game.title));
-        format!("Game: {name}{}", self.game.describe())
-    }
-
-    /// Each variable with its values as understood, the heap last; an input file gives "the input".
-    pub(crate) fn ranges(&self) -> Vec<(String, String)> {
-        let from_file = |name: &str| (name.to_string(), "the input".to_string());
-        let parameters = self.grid.axes.iter().flat_map(|axis| match axis {
-            Axis::Rows(rows) => rows.names.iter().map(|name| from_file(name)).collect(),
-            Axis::Variable { slot, values } => vec![(self.grid.names[*slot].clone(), values.set.to_string())],
-        });
-        let heaps = match &self.heaps {
-            Heaps::None => None,
-            Heaps::Set(values) => Some((HEAP.to_string(), values.set.to_string())),
-            Heaps::Rows => Some(from_file(HEAP)),
-        };
-        parameters.chain(heaps).collect()
-    }
 }
 
 pub(crate) fn no_point() -> Error {
-    Error::input("the grid has no point")
-        .help("check for an empty range such as 5..3, and for a --where that is never true")
+    Error::input("the grid has no point").help(phrase![
+        "check for an empty range such as 5..3, and for a ",
+        Setting::Where,
+        " that is never true"
+    ])
 }

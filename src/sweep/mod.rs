@@ -1,24 +1,28 @@
-//! Running one game over a grid: the points, their heaps, and ordered parallel streaming.
+//! Running one game over a grid: the points, their heaps, and the one ordered parallel runner.
 
 mod block;
-mod claims;
-mod computed;
-mod counterexample;
+mod context;
 mod cursor;
 mod grid;
 mod job;
 mod ordered;
 mod pieces;
 mod point;
-mod request;
 mod run;
+mod seen;
+mod spacing;
+mod variables;
+mod visit;
 
-pub(crate) use block::{Block, abridged};
-pub(crate) use claims::{Claims, Finding, Verdict, Verdicts};
-pub(crate) use computed::{Computed, Needs};
-pub(crate) use counterexample::Counterexample;
-pub(crate) use grid::{PointList, Shard};
-pub(crate) use job::{Job, no_point};
-pub(crate) use point::{Point, Site};
-pub(crate) use request::{HeapUse, Request};
-pub(crate) use run::{Outlet, Part, Sweep, pool};
+pub(crate) use block::Block;
+pub use context::{Context, Progress};
+pub use grid::Shard;
+pub(crate) use grid::{Dimension, Grid, PointList};
+pub use job::Domain;
+pub(crate) use job::{Filter, Heaps, Job};
+pub(crate) use point::Point;
+pub(crate) use run::{Outlet, Part, Run, Seal};
+pub(crate) use seen::Places;
+pub(crate) use spacing::Spacing;
+pub(crate) use variables::Variable;
+pub(crate) use visit::{POINTS, Sweep, go_on};

@@ -2,27 +2,29 @@
 //! and a worker waits whenever too many bytes are waiting, so memory does not grow with the grid.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use super::pieces::lock;
 
 /// Enough for the other workers to go on for a good while behind one slow game.
 const MAX_WAITING: usize = 32 << 20;
 
 /// A point's index, and how many chunks of that point came before.
-pub(super) type Place = (u64, u64);
+pub(super) type Turn = (u64, u64);
 
 pub(super) struct Chunk<T> {
-    pub(super) start: Place,
-    pub(super) end: Place,
+    pub(super) start: Turn,
+    pub(super) end: Turn,
     pub(super) bytes: usize,
     pub(super) content: T,
 }
 
 struct State<T> {
     /// Chunks that wait for an earlier one, and their bytes.
-    early: (BTreeMap<Place, Chunk<T>>, usize),
+    early: (BTreeMap<Turn, Chunk<T>>, usize),
     /// Chunks that wait for the consumer, and their bytes.
     ready: (VecDeque<Chunk<T>>, usize),
-    next: Place,
+    next: Turn,
     senders: usize,
     is_closed: bool,
 }
@@ -45,10 +47,6 @@ impl<T> Ordered<T> {
         Ordered { state: Mutex::new(state), has_ready: Condvar::new(), has_room: Condvar::new() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<T>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The next chunk in order waits only for the consumer, so the workers cannot all be stuck.
     pub(super) fn send(&self, chunk: Chunk<T>) {
         let is_full = |state: &mut State<T>| {
@@ -56,7 +54,7 @@ impl<T> Ordered<T> {
                 && MAX_WAITING < if chunk.start == state.next { state.ready.1 } else { state.early.1 }
         };
         let mut state =
-            self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
+            self.has_room.wait_while(lock(&self.state), is_full).unwrap_or_else(PoisonError::into_inner);
         let State { early, ready, next, .. } = &mut *state;
         early.1 += chunk.bytes;
         early.0.insert(chunk.start, chunk);
@@ -73,7 +71,7 @@ impl<T> Ordered<T> {
         let is_empty =
             |state: &mut State<T>| state.ready.0.is_empty() && state.senders > 0 && !state.is_closed;
         let mut state =
-            self.has_ready.wait_while(self.lock(), is_empty).unwrap_or_else(PoisonError::into_inner);
+            self.has_ready.wait_while(lock(&self.state), is_empty).unwrap_or_else(PoisonError::into_inner);
         let chunk = state.ready.0.pop_front()?;
         state.ready.1 -= chunk.bytes;
         self.has_room.notify_all();
@@ -81,13 +79,13 @@ impl<T> Ordered<T> {
     }
 
     pub(super) fn leave(&self) {
-        self.lock().senders -= 1;
+        lock(&self.state).senders -= 1;
         self.has_ready.notify_one();
     }
 
     /// Nobody waits any more.
     pub(super) fn close(&self) {
-        self.lock().is_closed = true;
+        lock(&self.state).is_closed = true;
         self.has_ready.notify_one();
         self.has_room.notify_all();
     }

@@ -5,28 +5,41 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use super::cursor::Cursor;
+use crate::error::Result;
 
 /// Long enough to hide a hand-over. Time sizes the pieces and never changes a result.
 const PIECE_TIME: Duration = Duration::from_millis(8);
 const MAX_POINTS: u64 = 1 << 16;
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// A place among the items of a run.
+pub(crate) trait Pass: Clone + Send + Sync {
+    /// Passes over up to `count` items, and says how many that was.
+    fn pass(&mut self, count: u64) -> Result<u64>;
+}
+
+/// For items that are known by their index alone.
+impl Pass for () {
+    fn pass(&mut self, count: u64) -> Result<u64> {
+        Ok(count)
+    }
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Consecutive points. It has a cache line to itself, since its worker writes to it for every point.
 #[repr(align(128))]
-pub(super) struct Piece<'g> {
+pub(super) struct Piece<C> {
     pub(super) first: u64,
     /// Before the first point.
-    pub(super) cursor: Cursor<'g>,
+    pub(super) cursor: C,
     /// The points not yet begun.
     left: Mutex<Range<u64>>,
 }
 
-impl<'g> Piece<'g> {
-    fn new(points: Range<u64>, cursor: Cursor<'g>) -> Arc<Piece<'g>> {
+impl<C: Pass> Piece<C> {
+    fn new(points: Range<u64>, cursor: C) -> Arc<Piece<C>> {
         Arc::new(Piece { first: points.start, cursor, left: Mutex::new(points) })
     }
 
@@ -37,7 +50,7 @@ impl<'g> Piece<'g> {
     }
 
     /// Cuts off the later half of the points not yet begun.
-    fn halve(&self) -> Option<Arc<Piece<'g>>> {
+    fn halve(&self) -> Option<Arc<Piece<C>>> {
         let mut left = lock(&self.left);
         let middle = left.start.midpoint(left.end);
         let points = middle..std::mem::replace(&mut left.end, middle);
@@ -52,24 +65,24 @@ impl<'g> Piece<'g> {
     }
 }
 
-struct State<'g> {
+struct State<C> {
     /// The points in no piece yet, and a cursor before them.
     rest: Range<u64>,
-    cursor: Cursor<'g>,
+    cursor: C,
     size: u64,
     /// The pieces being worked on that may be halved.
-    open: Vec<Weak<Piece<'g>>>,
+    open: Vec<Weak<Piece<C>>>,
 }
 
-pub(super) struct Pieces<'g>(Mutex<State<'g>>);
+pub(super) struct Pieces<C>(Mutex<State<C>>);
 
-impl<'g> Pieces<'g> {
-    pub(super) fn new(points: Range<u64>, cursor: Cursor<'g>) -> Pieces<'g> {
+impl<C: Pass> Pieces<C> {
+    pub(super) fn new(points: Range<u64>, cursor: C) -> Pieces<C> {
         Pieces(Mutex::new(State { rest: points, cursor, size: 1, open: Vec::new() }))
     }
 
     /// `finished` is the size and time of the worker's last piece.
-    pub(super) fn take(&self, finished: Option<(u64, Duration)>) -> Option<Arc<Piece<'g>>> {
+    pub(super) fn take(&self, finished: Option<(u64, Duration)>) -> Option<Arc<Piece<C>>> {
         let mut guard = lock(&self.0);
         let State { rest, cursor, size, open } = &mut *guard;
         if let Some((points, time)) = finished {

@@ -1,17 +1,14 @@
-//! The sweep: workers solve and visit points, and the calling thread consumes their results in grid order.
+//! The one parallel runner: workers take numbered items, and the calling thread consumes their results in order.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::computed::Needs;
-use super::cursor::Cursor;
-use super::job::{Job, no_point};
-use super::ordered::{Chunk, Ordered, Place};
-use super::pieces::Pieces;
-use super::point::{Arrival, Point};
+use super::context::Context;
+use super::ordered::{Chunk, Ordered, Turn};
+use super::pieces::{Pass, Pieces};
 use crate::error::{Error, Result};
-use crate::limits::STACK_BYTES;
+use crate::limits::{Cancel, STACK_BYTES};
+use crate::phrase::{Setting, phrase};
 
 /// A part is handed on once it is this large, or this old.
 const PART_BYTES: usize = 1 << 17;
@@ -31,20 +28,19 @@ impl<T: Send> Part for Vec<T> {
     }
 }
 
-struct Delivery<P> {
-    part: P,
-    /// Whether any of its points belongs to the grid.
-    has_point: bool,
-    error: Option<Error>,
-}
+/// A worker's last step on a part, such as writing it as CSV, which is too slow to leave to the consumer.
+pub(crate) type Seal<'a, P> = &'a (dyn Fn(&mut P) + Sync);
+
+/// A part, and the error that came after it.
+type Delivery<P> = (P, Option<Error>);
 
 /// Where a visit puts its results.
 pub(crate) struct Outlet<'a, P> {
     pub(crate) part: P,
-    start: Place,
+    start: Turn,
     /// The index of the point being visited.
-    index: u64,
-    has_point: bool,
+    pub(crate) index: u64,
+    seal: Seal<'a, P>,
     send: &'a mut dyn FnMut(Chunk<Delivery<P>>),
 }
 
@@ -58,19 +54,25 @@ impl<P: Part> Outlet<'_, P> {
         }
     }
 
-    fn hand_on(&mut self, end: Place, error: Option<Error>) {
-        let part = std::mem::take(&mut self.part);
+    fn hand_on(&mut self, end: Turn, error: Option<Error>) {
+        let mut part = std::mem::take(&mut self.part);
+        (self.seal)(&mut part);
         let bytes = part.bytes() + size_of::<Chunk<Delivery<P>>>();
-        let content = Delivery { part, has_point: std::mem::take(&mut self.has_point), error };
-        (self.send)(Chunk { start: std::mem::replace(&mut self.start, end), end, bytes, content });
+        (self.send)(Chunk {
+            start: std::mem::replace(&mut self.start, end),
+            end,
+            bytes,
+            content: (part, error),
+        });
     }
 }
 
-pub(crate) struct Sweep<'j> {
-    pub(crate) job: &'j Job,
-    pub(crate) needs: Needs,
-    /// The job's slice, or what is left of it.
-    pub(crate) slice: Range<u64>,
+pub(crate) struct Run<'a, C, P> {
+    pub(crate) context: &'a Context,
+    pub(crate) items: Range<u64>,
+    /// Before the first item.
+    pub(crate) cursor: C,
+    pub(crate) seal: Seal<'a, P>,
 }
 
 /// Runs when a thread ends, even by a panic, so that the others never wait for it.
@@ -82,130 +84,98 @@ impl<F: FnMut()> Drop for OnExit<F> {
     }
 }
 
-impl<'j> Sweep<'j> {
-    pub(crate) fn new(job: &'j Job, needs: Needs) -> Sweep<'j> {
-        Sweep { job, needs, slice: job.slice.clone() }
-    }
-
-    /// `visit` sees each solved point, on any thread. `consume` gets the parts in order and, where a part
-    /// ends between two points, the index of the later one. An error ends the sweep after all the
-    /// results before it, so nothing depends on the number of threads.
-    pub(crate) fn run<P: Part>(
-        &self,
-        visit: impl Fn(&mut Point, &mut Outlet<P>) -> Result<()> + Sync,
+impl<C: Pass, P: Part> Run<'_, C, P> {
+    /// Each thread makes a `worker`, with which `step` does the cursor's next item; false means that there was
+    /// none. `consume` gets the parts in order and, where a part ends between two items, the index of the later
+    /// one. An error ends the run after all the results before it, so nothing depends on the number of
+    /// threads. One of the workers is given back.
+    pub(crate) fn run<W: Send>(
+        self,
+        worker: impl Fn(Cancel) -> Result<W>,
+        step: impl Fn(&mut W, &mut C, &mut Outlet<P>) -> Result<bool> + Sync,
         mut consume: impl FnMut(P, Option<u64>) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let pieces = Pieces::new(self.slice.clone(), Cursor::at(&self.job.grid, self.slice.start)?);
-        let stopped = AtomicBool::new(false);
-        let (mut result, mut has_point) = (Ok(()), self.job.is_shard || self.slice != self.job.slice);
-        let mut deliver = |chunk: Chunk<Delivery<P>>| {
-            let Delivery { part, error, .. } = chunk.content;
-            has_point |= chunk.content.has_point;
-            if stopped.load(Ordering::Relaxed) {
+    ) -> Result<Option<W>> {
+        let (pieces, stopped) = (Pieces::new(self.items.clone(), self.cursor.clone()), Cancel::default());
+        let mut result = Ok(());
+        let mut deliver = |Chunk { end, content: (part, error), .. }: Chunk<Delivery<P>>| {
+            if stopped.is_set() {
                 return;
             }
-            let boundary = (chunk.end.1 == 0).then_some(chunk.end.0);
-            result = match (consume(part, boundary), error) {
+            result = match (consume(part, (end.1 == 0).then_some(end.0)), error) {
                 (Ok(ControlFlow::Continue(())), None) => return,
                 (Ok(ControlFlow::Break(())), _) => Ok(()),
                 (Err(error), _) | (_, Some(error)) => Err(error),
             };
-            stopped.store(true, Ordering::Relaxed);
+            stopped.cancel();
         };
         let threads =
-            self.job.threads.min((self.slice.end - self.slice.start).try_into().unwrap_or(usize::MAX));
-        if threads <= 1 {
-            self.work(&pieces, &stopped, &visit, &mut deliver);
+            self.context.threads.or_else(|| std::thread::available_parallelism().ok().map(usize::from));
+        let threads = (threads.unwrap_or(1) as u64).min(self.items.end - self.items.start).max(1) as usize;
+        // Each has cache lines of its own, since it is written for every item.
+        #[repr(align(128))]
+        struct Apart<W>(W);
+        let mut workers: Vec<_> =
+            (0..threads).map(|_| worker(stopped.clone()).map(Apart)).collect::<Result<_>>()?;
+        if let [only] = &mut workers[..] {
+            self.work(&mut only.0, &pieces, &stopped, &step, &mut deliver);
         } else {
-            let pool = pool(threads)?;
-            let ordered = Ordered::new(self.slice.start, threads);
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+            let pool = pool.map_err(|error| {
+                Error::input(format!("cannot start {threads} threads: {error}"))
+                    .help(phrase!["ask for fewer with ", Setting::Threads])
+            })?;
+            let ordered = Ordered::new(self.items.start, threads);
             let stop = || {
-                stopped.store(true, Ordering::Relaxed);
+                stopped.cancel();
                 ordered.close();
             };
             pool.in_place_scope(|scope| {
-                for _ in 0..threads {
+                for worker in &mut workers {
                     scope.spawn(|_| {
                         let _exit =
                             OnExit(|| if std::thread::panicking() { stop() } else { ordered.leave() });
-                        self.work(&pieces, &stopped, &visit, &mut |chunk| ordered.send(chunk));
+                        self.work(&mut worker.0, &pieces, &stopped, &step, &mut |chunk| ordered.send(chunk));
                     });
                 }
                 let _exit = OnExit(stop);
-                std::iter::from_fn(|| ordered.receive().filter(|_| !stopped.load(Ordering::Relaxed)))
-                    .for_each(|chunk| {
-                        deliver(chunk);
-                        if stopped.load(Ordering::Relaxed) {
-                            stop();
-                        }
-                    });
+                while let Some(chunk) = (!stopped.is_set()).then(|| ordered.receive()).flatten() {
+                    deliver(chunk);
+                }
             });
         }
-        result.and_then(|()| if has_point { Ok(()) } else { Err(no_point()) })
+        result.map(|()| workers.into_iter().next().map(|worker| worker.0))
     }
 
-    fn work<P: Part>(
+    fn work<W>(
         &self,
-        pieces: &Pieces<'j>,
-        stopped: &AtomicBool,
-        visit: &impl Fn(&mut Point, &mut Outlet<P>) -> Result<()>,
+        worker: &mut W,
+        pieces: &Pieces<C>,
+        stopped: &Cancel,
+        step: &impl Fn(&mut W, &mut C, &mut Outlet<P>) -> Result<bool>,
         send: &mut dyn FnMut(Chunk<Delivery<P>>),
     ) {
-        let mut point = Point::new(self.job, self.needs, stopped);
-        let mut outlet = Outlet { part: P::default(), start: (0, 0), index: 0, has_point: false, send };
-        let mut finished: Option<(u64, Duration)> = None;
-        while let Some(piece) = pieces.take(finished).filter(|_| !stopped.load(Ordering::Relaxed)) {
-            let (first, started) = (piece.first, Instant::now());
-            let mut cursor = piece.cursor.clone();
-            let (mut handed_on, mut clock_points) = (started, CLOCK_POINTS);
+        let mut outlet = Outlet { part: P::default(), start: (0, 0), index: 0, seal: self.seal, send };
+        let mut finished = None;
+        while let Some(piece) = pieces.take(finished).filter(|_| !stopped.is_set()) {
+            let (first, started, mut cursor) = (piece.first, Instant::now(), piece.cursor.clone());
+            let (mut handed_on, mut clock_points, mut more) = (started, CLOCK_POINTS, Ok(true));
             (outlet.start, outlet.index) = ((first, 0), first);
-            let mut error: Option<Error> = None;
-            while !stopped.load(Ordering::Relaxed) && piece.claim() {
+            while matches!(more, Ok(true)) && !stopped.is_set() && piece.claim() {
                 let is_due = outlet.index & (clock_points - 1) == 0 && handed_on.elapsed() > PART_TIME;
                 if outlet.start.0 < outlet.index && (is_due || outlet.part.bytes() >= PART_BYTES) {
                     outlet.hand_on((outlet.index, 0), None);
                     (handed_on, clock_points) = (Instant::now(), if is_due { 1 } else { clock_points });
                 }
-                match step(&mut cursor, &mut point, &mut outlet, visit) {
-                    Ok(true) => outlet.index += 1,
-                    Ok(false) => break,
-                    Err(failure) => {
-                        error = Some(failure);
-                        break;
-                    }
-                }
+                more = self.context.cancel.check().and_then(|()| step(worker, &mut cursor, &mut outlet));
+                outlet.index += u64::from(matches!(more, Ok(true)));
             }
-            // A failed point is never complete, so its chunk does not end between two points.
-            let end = (outlet.index, if error.is_some() { u64::MAX } else { 0 });
+            // A failed item is never complete, so its chunk does not end between two items.
+            let end = (outlet.index, if more.is_err() { u64::MAX } else { 0 });
             // If another worker took the whole piece, the chunk that starts here is that worker's.
             if end != outlet.start {
-                outlet.hand_on(end, error);
+                outlet.hand_on(end, more.err());
             }
             finished = Some((outlet.index - first, started.elapsed()));
         }
     }
-}
-
-pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().map_err(|error| {
-        Error::input(format!("cannot start {threads} threads: {error}")).help("ask for fewer with --threads")
-    })
-}
-
-/// Visits the next point; false at the end of the grid.
-#[inline]
-fn step<P: Part>(
-    cursor: &mut Cursor,
-    point: &mut Point,
-    outlet: &mut Outlet<P>,
-    visit: &impl Fn(&mut Point, &mut Outlet<P>) -> Result<()>,
-) -> Result<bool> {
-    if !cursor.advance()? {
-        return Ok(false);
-    }
-    let visited = point.arrive(cursor).and_then(|arrival| {
-        outlet.has_point |= arrival != Arrival::Outside;
-        if arrival == Arrival::Solved { visit(point, outlet) } else { Ok(()) }
-    });
-    visited.map(|()| true).map_err(|error| error.at(point.describe()))
 }

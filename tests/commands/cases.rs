@@ -121,3 +121,17 @@ fn sums_over_large_tables() {
         |value: &str| sum(&printed(&format!("solve a,b,c c=3..64 b=2..c-1 a=1..b-1 --print {value}")));
     assert_eq!((triples("grundy_period"), triples("grundy_preperiod")), (2_928_973, 2_800_878));
 }
+
+#[test]
+fn output_for_programs_is_that_of_the_first_release() {
+    let file = project_file("tests/cases/released.txt");
+    for line in file.lines() {
+        let (expected, ran) = (&line[..10], crate::run(&line[11..]));
+        assert_eq!(
+            format!("{:08x} {}", crc32fast::hash(ran.out.as_bytes()), ran.status.unwrap()),
+            expected,
+            "{line}"
+        );
+    }
+    assert!(file.lines().count() > 200);
+}

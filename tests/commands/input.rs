@@ -118,6 +118,5 @@ fn its_own_csv_reads_back() {
 
 #[test]
 fn a_dash_is_standard_input() {
-    let mut command = assert_cmd::Command::from_std(Folder::new().command("table 1,2,k --input -"));
-    command.current_dir(".").write_stdin("k,n\n3,1e9\n6,7\n").assert().success().stdout(EXPECTED);
+    assert_eq!(Folder::new().piped("table 1,2,k --input -", "k,n\n3,1e9\n6,7\n").out, EXPECTED);
 }

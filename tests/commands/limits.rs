@@ -1,28 +1,11 @@
 //! Past a limit there is a refusal that names it. On Linux each runs under a cap on memory and processor
 //! time, so a refusal that came only after the work would be killed first.
 
-use std::process::Command;
-
 use crate::{Folder, Ran};
 
 fn capped(folder: &Folder, line: &str) -> Ran {
-    if !cfg!(target_os = "linux") {
-        return folder.run(line);
-    }
-    let mut shell: Command = Command::new("sh");
-    shell.args([
-        "-c",
-        "ulimit -v 1500000 && ulimit -t 10 && exec \"$@\"",
-        "sh",
-        env!("CARGO_BIN_EXE_nimscope"),
-    ]);
-    shell
-        .args(shlex::split(line).unwrap())
-        .args(["--threads", "2"])
-        .current_dir(folder.path(""))
-        .output()
-        .unwrap()
-        .into()
+    let limits = if cfg!(target_os = "linux") { "ulimit -v 1500000 && ulimit -t 10" } else { "" };
+    folder.under(limits, &format!("{line} --threads 2"))
 }
 
 #[test]
@@ -52,7 +35,7 @@ fn each_limit_is_named_with_its_fix() {
         ("periods 'i*i for i in 1..1e15'".into(), "--max-steps"),
         ("periods 1..1e15 step 2".into(), "--max-steps"),
         ("periods 1,b a=1..1e12 b=a..0".into(), "--max-steps"),
-        ("periods 'divisors(2^127-1)'".into(), "128 bits"),
+        ("periods 'divisors(2^64)'".into(), "limit of 2^64"),
         ("periods 'divisors(4294967291^2)'".into(), "--max-steps"),
         ("table squares n=1e11 --max-heaps 1e12".into(), "--max-memory"),
         ("periods 1..1e6,3e6 --max-memory 100K".into(), "--max-memory"),

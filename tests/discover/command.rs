@@ -1,16 +1,15 @@
 //! The command: its formats, its files and its errors.
 
-use assert_cmd::Command;
 use nimscope::Convention;
 use serde_json::{Value, json};
 
 use crate::definition;
+use crate::folder::{Folder, Ran};
 
 /// The exit status, standard output and standard error.
 fn nimscope(arguments: &[&str]) -> (i32, String, String) {
-    let output = Command::new(env!("CARGO_BIN_EXE_nimscope")).args(arguments).output().unwrap();
-    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    let Ran { status, out, err } = Folder::new().run(&shlex::try_join(arguments.iter().copied()).unwrap());
+    (status.unwrap(), out, err)
 }
 
 fn attempt(words: &str) -> (i32, String, String) {

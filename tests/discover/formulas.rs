@@ -41,29 +41,35 @@ fn conventions() -> impl Iterator<Item = Convention> {
     (0..4).map(|bits| Convention::NORMAL.with_misere(bits & 1 == 1).with_overshoot(bits & 2 == 2))
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 120, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn linear_families_equal_the_definition(
+#[test]
+fn linear_families_equal_the_definition() {
+    let config = ProptestConfig {
+        cases: 120,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let proved = std::cell::Cell::new(0);
+    proptest!(config, |(
         fixed in prop::collection::vec(1..7i128, 0..3),
         growing in prop::collection::vec((1..3i128, -2..3i128), 1..3),
         (grundy, misere, overshoot) in any::<(bool, bool, bool)>(),
         far in 100..400i128,
-    ) {
+    )| {
         let all: Vec<(i128, i128)> = fixed.iter().map(|&size| (0, size)).chain(growing).collect();
         let rule: Vec<String> = all.iter().map(|(slope, offset)| format!("{slope}*k{offset:+}")).collect();
         let convention: Convention = Convention::NORMAL.with_misere(misere).with_overshoot(overshoot);
         let game: Game = Game::parse(&rule.join(",")).unwrap().with_convention(convention);
         let formula: Formula = if grundy { game.grundy_formula() } else { game.formula() }.unwrap();
         prop_assert_ne!(formula.evidence(), Evidence::None);
+        proved.set(proved.get() + usize::from(formula.evidence() == Evidence::Proved));
         for k in (formula.start()..40).chain(far..far + 6) {
             let moves: Vec<i128> = all.iter().map(|(slope, offset)| slope * k + offset).collect();
             assert_describes(&formula, k, &moves, convention, grundy);
         }
-    }
+    });
+    // A fitted formula has no values to compare.
+    assert!(proved.get() >= 115, "only {} of the 120 were proved", proved.get());
 }
 
 #[test]

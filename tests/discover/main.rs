@@ -1,6 +1,8 @@
 //! `nimscope discover`, and the library's `Formula`.
 
 mod command;
+#[path = "../folder/mod.rs"]
+mod folder;
 mod formulas;
 
 use nimscope::Convention;

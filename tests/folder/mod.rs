@@ -33,6 +33,10 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub(crate) fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
     pub(crate) fn write(&self, name: &str, text: &str) {
         std::fs::write(self.path(name), text).unwrap();
     }
@@ -50,7 +54,25 @@ impl Folder {
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command: Command = Command::new(env!("CARGO_BIN_EXE_nimscope"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM", "COLUMNS", "LINES"] {
+            command.env_remove(name);
+        }
         command
+    }
+
+    /// Runs `line` after the shell has run `setup`, if there is any.
+    pub(crate) fn under(&self, setup: &str, line: &str) -> Ran {
+        if setup.is_empty() {
+            return self.run(line);
+        }
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup} && exec \"$@\""), "sh", env!("CARGO_BIN_EXE_nimscope")]);
+        shell.args(shlex::split(line).unwrap()).current_dir(self.0.path()).output().unwrap().into()
+    }
+
+    /// Runs `line` with `text` on its standard input.
+    pub(crate) fn piped(&self, line: &str, text: &str) -> Ran {
+        assert_cmd::Command::from_std(self.command(line)).write_stdin(text).output().unwrap().into()
     }
 
     pub(crate) fn run(&self, line: &str) -> Ran {

@@ -1,7 +1,5 @@
 //! An impossible picture gets an error that says what to change, and leaves the old file whole.
 
-use std::process::Output;
-
 use super::*;
 
 #[test]
@@ -23,21 +21,17 @@ fn impossible_pictures_say_what_to_change() {
         ("1,2,k k=3..9 n=0..9 --palette jet -o map.png", 2, "viridis"),
         ("1,2,k k=3..9 n=0..9 --color 'n/(k-5)' -o map.png", 2, "k=5"),
     ];
-    let folder: TempDir = TempDir::new().unwrap();
-    std::fs::write(folder.path().join("map.png"), "old").unwrap();
+    let folder = Folder::new();
+    folder.write("map.png", "old");
     for (arguments, status, fix) in cases {
-        let output: Output = nimscope(&format!("heatmap {arguments}")).current_dir(&folder).output().unwrap();
-        let message: String = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.code() == Some(status) && message.contains(fix), "{arguments}: {message}");
+        let ran = folder.run(&format!("heatmap {arguments}"));
+        assert!(ran.status == Some(status) && ran.err.contains(fix), "{arguments}: {}", ran.err);
     }
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
-    assert_eq!(std::fs::read_to_string(folder.path().join("map.png")).unwrap(), "old");
+    assert_eq!((folder.names().len(), folder.read("map.png").as_str()), (1, "old"));
 }
 
 #[test]
 fn a_png_warns_of_characters_that_its_font_lacks() {
-    let folder: TempDir = TempDir::new().unwrap();
-    let output: Output =
-        nimscope("heatmap 1,2 n=0..9 --title 금화 -o map.png").current_dir(&folder).output().unwrap();
-    assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains(".svg"));
+    let ran = Folder::new().run("heatmap 1,2 n=0..9 --title 금화 -o map.png");
+    assert!(ran.status == Some(0) && ran.err.contains(".svg"));
 }

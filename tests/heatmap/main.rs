@@ -1,6 +1,8 @@
 //! `heatmap`, run as a user runs it. The web page is tested in a browser by .ci/pictures.
 
 mod errors;
+#[path = "../folder/mod.rs"]
+mod folder;
 mod png;
 mod svg;
 mod terminal;
@@ -9,35 +11,20 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::io::Cursor;
 
-use assert_cmd::Command;
-use tempfile::TempDir;
+use folder::{Folder, Ran};
 
 type Colour = [u8; 3];
 
-/// The program with the arguments of `line`, which is split as a shell would split it.
-fn nimscope(line: &str) -> Command {
-    let mut command: Command = Command::new(env!("CARGO_BIN_EXE_nimscope"));
-    command.args(shlex::split(line).unwrap());
-    for name in ["NO_COLOR", "CLICOLOR_FORCE", "COLORTERM", "COLUMNS", "LINES"] {
-        command.env_remove(name);
-    }
-    command
-}
-
-fn stdout(command: &mut Command) -> String {
-    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
-}
-
 /// The file that `heatmap ARGUMENTS -o map.EXTENSION` writes.
 fn picture(arguments: &str, extension: &str) -> Vec<u8> {
-    let folder: TempDir = TempDir::new().unwrap();
-    nimscope(&format!("heatmap {arguments} -o map.{extension}")).current_dir(&folder).assert().success();
-    std::fs::read(folder.path().join(format!("map.{extension}"))).unwrap()
+    let folder = Folder::new();
+    folder.out(&format!("heatmap {arguments} -o map.{extension}"));
+    folder.bytes(&format!("map.{extension}"))
 }
 
 /// One column of a command's CSV.
 fn column(line: &str, name: &str) -> Vec<String> {
-    let text: String = stdout(&mut nimscope(line));
+    let text: String = Folder::new().out(line);
     let mut reader: csv::Reader<&[u8]> = csv::Reader::from_reader(text.as_bytes());
     let at: usize = reader.headers().unwrap().iter().position(|header| header == name).unwrap();
     reader.records().map(|record| record.unwrap()[at].to_owned()).collect()

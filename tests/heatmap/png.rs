@@ -67,14 +67,14 @@ fn a_variable_that_follows_from_the_others_is_no_axis() {
 
 #[test]
 fn the_rows_of_a_file_are_sorted_into_place() {
-    let mut command: Command = nimscope("heatmap 1,2,k --input - --color 'win == expected' --bare");
-    assert_eq!(stdout(command.write_stdin("k,n,expected\n5,4,1\n3,4,1\n5,3,0\n3,1,1\n")), "T F\n TT\n");
+    let line = "heatmap 1,2,k --input - --color 'win == expected' --bare";
+    assert_eq!(Folder::new().piped(line, "k,n,expected\n5,4,1\n3,4,1\n5,3,0\n3,1,1\n").out, "T F\n TT\n");
 }
 
 #[test]
 fn only_the_cells_that_read_an_unproved_period_are_unknown() {
     let line: &str = "heatmap squares n=0..7 --color 'n%4 == 2 ? period : win' --bare";
-    assert_eq!(stdout(&mut nimscope(line)), "01?110?0\n");
+    assert_eq!(Folder::new().out(line), "01?110?0\n");
 }
 
 #[test]

@@ -5,11 +5,13 @@ use unicode_width::UnicodeWidthStr;
 use super::*;
 
 fn in_window(arguments: &str, settings: &[(&str, &str)]) -> String {
-    stdout(
-        nimscope(&format!("heatmap {arguments}"))
-            .envs([("COLUMNS", "80"), ("LINES", "24")])
-            .envs(settings.to_vec()),
-    )
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("heatmap {arguments}"));
+    let ran = Ran::from(
+        command.envs([("COLUMNS", "80"), ("LINES", "24")]).envs(settings.to_vec()).output().unwrap(),
+    );
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    ran.out
 }
 
 fn without_colours(text: &str) -> String {
@@ -26,7 +28,7 @@ fn letters_equal_the_table() {
         .iter()
         .map(|win| if win == "1" { 'W' } else { 'L' })
         .collect();
-    assert_eq!(stdout(&mut nimscope(&format!("heatmap {game} --bare"))).replace('\n', ""), letters);
+    assert_eq!(Folder::new().out(&format!("heatmap {game} --bare")).replace('\n', ""), letters);
     assert!(in_window("1,2,k k=3..4 n=0..8 --letters NP", &[]).contains("3 PNNNPNNNP\n4 PNNPNNPNN\n"));
 }
 

@@ -1,6 +1,7 @@
-//! A game: its rule, its convention, and its moves at one point of a grid.
+//! Subtraction games: one heap, and a set of amounts that a move may take from it.
 
 pub(crate) mod engine;
+mod list;
 mod moves;
 pub(crate) mod period;
 pub(crate) mod records;
@@ -10,6 +11,7 @@ mod values;
 
 use std::sync::Arc;
 
+pub(crate) use list::MoveList;
 pub(crate) use moves::{Finite, HeapRule, Infinite, Moves};
 pub(crate) use values::Values;
 
@@ -17,6 +19,7 @@ use super::convention::Convention;
 use crate::error::{Error, Result};
 use crate::lang::{Env, Members, Set, SetExpression};
 use crate::limits::MAX_MOVE;
+use crate::phrase::{Setting, phrase};
 
 /// The name of the heap in every expression.
 pub(crate) const HEAP: &str = "n";
@@ -49,11 +52,6 @@ impl Subtraction {
 
     pub(crate) fn reads_heap(&self) -> bool {
         self.heap_slot.is_some()
-    }
-
-    /// The game as understood, such as "moves {1, 2, k}; normal play: …".
-    pub(crate) fn describe(&self) -> String {
-        format!("moves {}; {}", self.set().braced(), self.convention)
     }
 
     /// Replaces `moves` with those at a point, reusing its storage and that of `members`.
@@ -94,8 +92,9 @@ fn check_move(size: i128) -> Result<()> {
 #[cold]
 fn bad_move(size: i128) -> Error {
     if size < 1 {
-        Error::input(format!("the game has the move {size}, but a move must take at least 1 token"))
-            .help("change the rule or the range, or skip such points, as in --where 'k > 0'")
+        Error::input(format!("the game has the move {size}, but a move must take at least 1 token")).help(
+            phrase!["change the rule or the range, or skip such points, as in ", Setting::Where, " 'k > 0'"],
+        )
     } else {
         Error::input(format!("the move {size} is past the limit of 10^36")).help("use smaller moves")
     }

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use super::HEAP;
 use crate::error::{Error, Result};
 use crate::lang::{Env, Members, Progression, SetExpression};
+use crate::phrase::{Setting, phrase};
+use crate::place::Place;
 
 /// Every move from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +87,11 @@ impl Finite {
             self.intervals.extend(run.iter().map(|size| Interval { low: size as u128, high: size as u128 }));
         } else {
             return Err(Error::input(format!("the game has more than the limit of {steps} separate moves"))
-                .help("leave the range without an end, as in 1,3,5,...; --max-steps raises the limit"));
+                .help(phrase![
+                    "leave the range without an end, as in 1,3,5,...; ",
+                    Setting::MaxSteps,
+                    " raises the limit"
+                ]));
         }
         Ok(())
     }
@@ -192,7 +199,11 @@ impl HeapRule {
                 .map(|size| size.map(|size| size as u128))
         };
         // Heap 0 has no move under any convention, so a rule need not be defined there.
-        let beyond = if heap == 0 { None } else { list().map_err(|error| error.at(format!("n={heap}")))? };
+        let beyond = if heap == 0 {
+            None
+        } else {
+            list().map_err(|error| error.at(Place::default().with(HEAP, heap)))?
+        };
         legal.merge();
         Ok((legal, beyond))
     }

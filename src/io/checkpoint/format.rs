@@ -1,20 +1,21 @@
-//! The bytes of a checkpoint. Version 1 is three lines:
+//! The bytes of a checkpoint. It is three lines:
 //!
 //! ```text
-//! nimscope checkpoint 1
+//! nimscope checkpoint 2
 //! {"job":{…},"state":{…}}
 //! crc32 0123abcd
 //! ```
 //!
-//! Files of this version are on users' disks, so it must stay readable whatever is written later.
+//! Version 1 differs only in the state of `check`. Files of both are on users' disks, and must stay readable.
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 const MAGIC: &str = "nimscope checkpoint ";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const CHECKSUM_LINE: usize = "crc32 0123abcd\n".len();
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub(crate) struct Contents {
     /// Everything that decides the result.
     pub(crate) job: Value,
@@ -42,7 +43,7 @@ impl Contents {
         let version = lines.next().and_then(|line| str::from_utf8(line).ok()?.parse().ok());
         // The version comes before the checksum, which a later format may place elsewhere.
         match version {
-            Some(VERSION) => {}
+            Some(1..=VERSION) => {}
             Some(later) if later > VERSION => return Err(Unreadable::Version(later)),
             _ => return Err(Unreadable::Damaged),
         }
@@ -50,14 +51,11 @@ impl Contents {
         if checksum != checksum_line(body).as_bytes() {
             return Err(Unreadable::Damaged);
         }
-        let whole: Value =
-            serde_json::from_slice(lines.next().unwrap_or_default()).map_err(|_| Unreadable::Damaged)?;
-        match (whole.get("job").cloned(), whole.get("state").cloned()) {
-            (Some(job @ Value::Object(_)), Some(state @ (Value::Object(_) | Value::Null))) => {
-                Ok(Contents { job, state })
-            }
-            _ => Err(Unreadable::Damaged),
-        }
+        let contents = serde_json::from_slice::<Contents>(lines.next().unwrap_or_default()).ok();
+        let is_whole = |contents: &Contents| {
+            contents.job.is_object() && (contents.state.is_object() || contents.state.is_null())
+        };
+        contents.filter(is_whole).ok_or(Unreadable::Damaged)
     }
 }
 
@@ -98,7 +96,7 @@ mod tests {
     #[test]
     fn other_files_and_later_versions_are_told_apart() {
         assert_eq!(Contents::decode(b"k,period\n3,4\n"), Err(Unreadable::Foreign));
-        assert_eq!(Contents::decode(b"nimscope checkpoint 2\nanything"), Err(Unreadable::Version(2)));
+        assert_eq!(Contents::decode(b"nimscope checkpoint 3\nanything"), Err(Unreadable::Version(3)));
     }
 
     #[test]

@@ -3,7 +3,6 @@
 
 mod format;
 mod rows;
-pub(crate) mod verdicts;
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -11,11 +10,17 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use format::{Contents, Unreadable};
 pub(crate) use rows::{Digest, RowLog};
+
+use super::output::{regular_target, resolved};
+use crate::error::{Error, Result};
+use crate::limits::Cancel;
+use crate::phrase::{Phrase, Setting, phrase};
+use format::{Contents, Unreadable};
 
 /// Saves start this close together, so that even a job killed again and again gets ahead.
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
@@ -25,10 +30,36 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const MAX_BYTES: u64 = 64 << 20;
 
 /// The endings of the files beside a checkpoint: its rows, and its next state while that is written.
-pub(crate) const ROWS: &str = ".rows";
-pub(crate) const NEXT: &str = ".next";
+const ROWS: &str = ".rows";
+const NEXT: &str = ".next";
 
-const START_AGAIN: &str = "name another file with --checkpoint, or delete this one to start again";
+fn start_again() -> Phrase {
+    phrase!["name another file with ", Setting::Checkpoint, ", or delete this one to start again"]
+}
+
+/// Where a query saves its progress, and finds it again after an interruption.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Resume {
+    /// The checkpoint's file.
+    pub path: PathBuf,
+    /// The game and its values as they were typed, which name the job. By default, those of the request.
+    pub words: Option<Vec<String>>,
+}
+
+impl Resume {
+    /// Saves in the file at `path`.
+    pub fn new(path: impl Into<PathBuf>) -> Resume {
+        Resume { path: path.into(), words: None }
+    }
+
+    /// Whether `path` is the checkpoint or one of the files beside it.
+    pub fn uses(&self, path: &Path) -> bool {
+        let is_own =
+            |own: PathBuf| ["", ROWS, NEXT].iter().any(|ending| resolved(path) == Some(beside(&own, ending)));
+        resolved(&self.path).is_some_and(is_own)
+    }
+}
 
 /// The checkpoint of a running job.
 pub(crate) struct Checkpoint {
@@ -41,16 +72,21 @@ pub(crate) struct Checkpoint {
     contents: Contents,
     saved: Instant,
     pause: Duration,
+    cancel: Cancel,
 }
 
 impl Checkpoint {
     /// Takes over the checkpoint of `job`, or starts one. Any other file is refused and left as it is.
-    /// `given` must be an ordinary file if it exists: a device would be replaced.
-    pub(crate) fn open(given: &Path, job: Value) -> Result<Checkpoint> {
+    pub(crate) fn open(given: &Path, job: Value, cancel: Cancel) -> Result<Checkpoint> {
         let name = given.display().to_string();
+        // A device would be replaced.
+        if regular_target(given).is_ok_and(|target| target.is_none()) || given == Path::new("-") {
+            return Err(Error::input(format!("the checkpoint {name} is not an ordinary file"))
+                .help(phrase!["name a file, as in ", Setting::Checkpoint, " run.ckpt"]));
+        }
         let failed = |error: io::Error| Error::io(format_args!("use the checkpoint {name}"), &error);
         let Some(file) = lock(given).map_err(failed)? else {
-            return Err(Error::input(format_args!("the checkpoint {name} is in use by a running process"))
+            return Err(Error::input(format!("the checkpoint {name} is in use by a running process"))
                 .help("wait for that run or stop it; runs at the same time need a checkpoint each"));
         };
         let path = fs::canonicalize(given).map_err(failed)?;
@@ -58,7 +94,7 @@ impl Checkpoint {
         (&file).take(MAX_BYTES).read_to_end(&mut bytes).map_err(failed)?;
         let contents = Contents { job, state: Value::Null };
         let mut checkpoint =
-            Checkpoint { name, path, file, contents, saved: Instant::now(), pause: FIRST_PAUSE };
+            Checkpoint { name, path, file, contents, saved: Instant::now(), pause: FIRST_PAUSE, cancel };
         // An empty file is one that `lock` made, now or just before a kill.
         if bytes.is_empty() {
             checkpoint.save(Value::Null)?;
@@ -73,11 +109,11 @@ impl Checkpoint {
         let found = Contents::decode(bytes).map_err(|why| match why {
             Unreadable::Damaged => self.damaged("it does not match its checksum"),
             Unreadable::Foreign => {
-                Error::input(format_args!("{name} is not a nimscope checkpoint, or is damaged"))
-                    .help("name another file with --checkpoint")
+                Error::input(format!("{name} is not a nimscope checkpoint, or is damaged"))
+                    .help(phrase!["name another file with ", Setting::Checkpoint])
             }
             Unreadable::Version(version) => {
-                Error::input(format_args!("the checkpoint {name} has the later format version {version}"))
+                Error::input(format!("the checkpoint {name} has the later format version {version}"))
                     .help("resume it with the nimscope that wrote it, or a newer one")
             }
         })?;
@@ -87,37 +123,39 @@ impl Checkpoint {
         if let Some(key) = keys.find(|&key| theirs[key] != ours[key]) {
             let show =
                 |job: &Value| if job[key].is_null() { "not given".to_owned() } else { job[key].to_string() };
-            return Err(Error::input(format_args!(
+            return Err(Error::input(format!(
                 "the checkpoint {name} belongs to another job: `{key}` was {} and is now {}",
                 show(theirs),
                 show(ours)
             ))
-            .help(format_args!("repeat the first command, {START_AGAIN}")));
+            .help(phrase!["repeat the first command, ", start_again()]));
         }
         self.contents.state = found.state;
         Ok(())
     }
 
     /// What was last saved, as `read` understands it; `None` if the job is at its start.
-    pub(crate) fn state<T>(&self, read: impl FnOnce(&Value) -> Option<T>) -> Result<Option<T>> {
-        if self.contents.state.is_null() {
-            return Ok(None);
-        }
-        read(&self.contents.state).map(Some).ok_or_else(|| self.damaged("its state does not fit its job"))
+    pub(crate) fn state<S: DeserializeOwned, T>(
+        &self,
+        read: impl FnOnce(S) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let read = |state: Option<S>| state.map_or(Some(None), |state| read(state).map(Some));
+        let state = serde_json::from_value(self.contents.state.clone()).ok().and_then(read);
+        state.ok_or_else(|| self.damaged("its state does not fit its job"))
     }
 
     fn damaged(&self, how: impl std::fmt::Display) -> Error {
-        Error::input(format_args!("the checkpoint {} is damaged: {how}", self.name)).help(START_AGAIN)
+        Error::input(format!("the checkpoint {} is damaged: {how}", self.name)).help(start_again())
     }
 
     /// Whether it is time to save. The clock decides only that, never a result.
     pub(crate) fn due(&self) -> bool {
-        self.saved.elapsed() >= self.pause
+        self.saved.elapsed() >= self.pause || self.cancel.is_set()
     }
 
-    pub(crate) fn save(&mut self, state: Value) -> Result<()> {
-        self.contents.state = state;
-        let next = self.beside(NEXT);
+    pub(crate) fn save(&mut self, state: impl Serialize) -> Result<()> {
+        self.contents.state = serde_json::to_value(state).map_err(Error::bug)?;
+        let next = beside(&self.path, NEXT);
         let written = replace(&self.path, &next, &self.contents.encode());
         self.file = written.map_err(|error| {
             let _ = fs::remove_file(&next);
@@ -129,14 +167,7 @@ impl Checkpoint {
     }
 
     pub(crate) fn rows_path(&self) -> PathBuf {
-        self.beside(ROWS)
-    }
-
-    /// The path of a file that belongs to this checkpoint, and so is under its lock.
-    fn beside(&self, suffix: &str) -> PathBuf {
-        let mut path: OsString = self.path.clone().into();
-        path.push(suffix);
-        path.into()
+        beside(&self.path, ROWS)
     }
 }
 
@@ -175,4 +206,11 @@ fn replace(path: &Path, next: &Path, bytes: &[u8]) -> io::Result<File> {
     file.sync_data()?;
     fs::rename(next, path)?;
     Ok(file)
+}
+
+/// The path of a file that belongs to a checkpoint, and so is under its lock.
+fn beside(checkpoint: &Path, suffix: &str) -> PathBuf {
+    let mut path = OsString::from(checkpoint);
+    path.push(suffix);
+    path.into()
 }

@@ -5,13 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use super::{Checkpoint, resumable};
 use crate::error::{Error, Result};
 
 /// The length and checksum of the bytes written to it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Digest {
     bytes: u64,
     crc32: u32,
@@ -26,14 +26,6 @@ impl Digest {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.crc32);
         hasher.update(bytes);
         *self = Digest { bytes: self.bytes + bytes.len() as u64, crc32: hasher.finalize() };
-    }
-
-    pub(crate) fn to_json(self) -> Value {
-        json!({ "bytes": self.bytes, "crc32": self.crc32 })
-    }
-
-    pub(crate) fn from_json(value: &Value) -> Option<Digest> {
-        Some(Digest { bytes: value["bytes"].as_u64()?, crc32: value["crc32"].as_u64()?.try_into().ok()? })
     }
 
     /// Whether `file` goes on with these bytes.
@@ -101,20 +93,5 @@ impl RowLog {
 
     fn unwritten(&self, error: &io::Error) -> Error {
         resumable(Error::io(format_args!("write {}", self.path.display()), error))
-    }
-
-    /// Gives `take` everything from byte `start` on, some whole lines at a time.
-    pub(crate) fn replay(&self, start: u64, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        use io::{BufRead, Seek};
-        let failed = |error: io::Error| Error::io(format_args!("read {}", self.path.display()), &error);
-        let mut reader = io::BufReader::new(&self.file);
-        reader.seek(io::SeekFrom::Start(start)).map_err(failed)?;
-        let mut lines: Vec<u8> = Vec::new();
-        while (&mut reader).take(1 << 20).read_to_end(&mut lines).map_err(failed)? > 0 {
-            reader.read_until(b'\n', &mut lines).map_err(failed)?;
-            take(&lines)?;
-            lines.clear();
-        }
-        Ok(())
     }
 }

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use num_bigint::BigInt;
 
 use super::text::{Record, SPACES, records};
-use super::{Input, number, variable};
+use super::{Input, Wanted, number};
 use crate::error::{Error, Result};
+use crate::phrase::{Setting, phrase};
 
 const DELIMITERS: [u8; 5] = [b',', b'\t', b';', b'|', SPACES];
 /// PointList that may come before the first row of values.
@@ -44,7 +45,7 @@ fn lone_number(record: &Record) -> Option<(u64, BigInt)> {
 }
 
 impl Layout {
-    pub(super) fn find(input: &Input, wanted: &[String]) -> Result<Layout> {
+    pub(super) fn find(input: &Input, wanted: &Wanted) -> Result<Layout> {
         let starts: [Vec<Record>; 5] =
             DELIMITERS.map(|delimiter| records(&input.text, delimiter).take(PREAMBLE).collect());
         let Some(first) = starts[0].first().or(starts[4].first()) else {
@@ -55,7 +56,7 @@ impl Layout {
             ));
         };
         let headed = Layout::from_header(&starts, wanted);
-        let layout = match (&input.fields, headed, &input.default_fields) {
+        let layout = match (&input.fields, headed, &wanted.usual_fields) {
             (Some(fields), Some(headed), _)
                 if fields
                     .iter()
@@ -64,22 +65,24 @@ impl Layout {
             {
                 return Err(input.error(
                     headed.line,
-                    "the header and --fields put the columns in different orders",
-                    "leave out --fields",
+                    phrase!["the header and ", Setting::Fields, " put the columns in different orders"],
+                    phrase!["leave out ", Setting::Fields],
                 ));
             }
             (None, Some(headed), _) => headed,
-            (Some(fields), ..) | (None, None, Some(fields)) => Layout::from_fields(input, &starts, fields)?,
+            (Some(fields), ..) | (None, None, Some(fields)) => {
+                Layout::from_fields(input, wanted, &starts, fields)?
+            }
             (None, None, None) => return Err(unnamed(input, first.line, wanted)),
         };
-        if !layout.names.iter().any(|name| wanted.contains(name)) {
+        if !layout.names.iter().any(|name| wanted.names.contains(name)) {
             return Err(unnamed(input, layout.line, wanted));
         }
         Ok(layout)
     }
 
     /// The row that names most of what is wanted. A title may name as much, but no numbers lie under it.
-    fn from_header(starts: &[Vec<Record>], wanted: &[String]) -> Option<Layout> {
+    fn from_header(starts: &[Vec<Record>], wanted: &Wanted) -> Option<Layout> {
         let candidates = DELIMITERS
             .into_iter()
             .zip(starts)
@@ -88,11 +91,11 @@ impl Layout {
             let names: Vec<String> = start[index]
                 .cells
                 .iter()
-                .map(|cell| variable(cell))
+                .map(|cell| wanted.variable(cell))
                 .filter(|name| delimiter != SPACES || !name.is_empty())
                 .collect();
             let columns: Vec<usize> =
-                (0..names.len()).filter(|&column| wanted.contains(&names[column])).collect();
+                (0..names.len()).filter(|&column| wanted.names.contains(&names[column])).collect();
             let is_row = |record: &Record| {
                 columns.iter().all(|&column| record.cells.get(column).is_some_and(|cell| is_numeric(cell)))
             };
@@ -126,7 +129,12 @@ impl Layout {
         scored.min_by_key(|(score, _)| Reverse(*score)).map(|(_, layout)| layout)
     }
 
-    fn from_fields(input: &Input, starts: &[Vec<Record>], fields: &[String]) -> Result<Layout> {
+    fn from_fields(
+        input: &Input,
+        wanted: &Wanted,
+        starts: &[Vec<Record>],
+        fields: &[String],
+    ) -> Result<Layout> {
         let is_row = |record: &Record| {
             record.cells.len() == fields.len()
                 && !is_comment(record)
@@ -142,7 +150,10 @@ impl Layout {
             input.error(
                 record.line,
                 cause,
-                "give each row one value for each column, or name the columns with --fields",
+                phrase![
+                    "give each row one value for each column, or name the columns with ",
+                    Setting::Fields
+                ],
             )
         };
         let Some((delimiter, start, index)) = found.min_by_key(|&(_, start, index)| start[index].line) else {
@@ -162,7 +173,7 @@ impl Layout {
         }
         let may_be_row = fields.len() == 1 && index == 0;
         let count = if may_be_row { lone_number(&start[0]) } else { count };
-        let names: Vec<String> = fields.iter().map(|field| variable(field)).collect();
+        let names: Vec<String> = fields.iter().map(|field| wanted.variable(field)).collect();
         Ok(Layout {
             delimiter,
             names,
@@ -215,20 +226,27 @@ impl Layout {
     }
 }
 
-fn unnamed(input: &Input, line: u64, wanted: &[String]) -> Error {
+fn unnamed(input: &Input, line: u64, wanted: &Wanted) -> Error {
     let mut names: Vec<&str> = Vec::new();
-    wanted.iter().for_each(|name| names.extend((!names.contains(&name.as_str())).then_some(name.as_str())));
+    wanted
+        .names
+        .iter()
+        .for_each(|name| names.extend((!names.contains(&name.as_str())).then_some(name.as_str())));
     if names.is_empty() {
         return input.error(
             line,
             "every variable already has values, so nothing uses the file",
-            "leave out --input, or a NAME=VALUES",
+            phrase!["leave out ", Setting::Input, ", or a NAME=VALUES"],
         );
     }
     let cause = format!("no column is named {}", names.join(" or "));
     input.error(
         line,
         cause,
-        format!("add a header line, or name the columns in order with --fields {}", names.join(",")),
+        phrase![
+            "add a header line, or name the columns in order with ",
+            Setting::Fields,
+            format!(" {}", names.join(","))
+        ],
     )
 }

@@ -4,12 +4,18 @@ mod layout;
 mod number;
 mod text;
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::error::{Error, Result};
-use crate::games::subtraction::HEAP;
-use crate::sweep::{Computed, PointList};
+use crate::games::Schema;
+use crate::limits::Limits;
+use crate::phrase::{Phrase, Setting, phrase};
+use crate::sweep::PointList;
 use layout::Layout;
 use text::Record;
 
@@ -19,27 +25,73 @@ const GIVEN: &str = "input_";
 /// Labels of the rows that spreadsheets add under a table.
 const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "subtotal", "sum", "average"];
 
+/// An input file and its rows take about this many times its size in memory.
+const GROWTH: u64 = 4;
+
+/// The text of a file whose rows are points. A query reads the columns that it uses.
 #[derive(Clone, Debug)]
-pub(crate) struct Input {
-    /// For messages.
-    name: String,
+#[non_exhaustive]
+pub struct Input {
+    /// The columns' names in lower case, if the file has no header.
+    pub fields: Option<Vec<String>>,
+    /// As it was given; `-` is standard input.
+    pub(crate) path: String,
     text: String,
-    /// The columns' names from `--fields`, in lower case.
-    pub(crate) fields: Option<Vec<String>>,
-    /// The columns' names if there is neither a header nor `--fields`.
-    pub(crate) default_fields: Option<Vec<String>>,
 }
 
-/// The variable that a column's heading stands for.
-fn variable(heading: &str) -> String {
-    let name = heading.trim_start_matches(['#', ' ']).to_lowercase();
-    if Computed::named(&name).is_some() { format!("{GIVEN}{name}") } else { name }
+/// What a query asks of a file.
+pub(crate) struct Wanted<'a> {
+    pub(crate) names: &'a [String],
+    /// These have values already, so they cannot be columns.
+    pub(crate) assigned: &'a [&'a str],
+    /// The columns' names if there is neither a header nor `fields`.
+    pub(crate) usual_fields: Option<Vec<String>>,
+    pub(crate) schema: &'a Schema,
+}
+
+impl Wanted<'_> {
+    /// The variable that a column's heading stands for.
+    fn variable(&self, heading: &str) -> String {
+        let name = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        if self.schema.reading(&name).is_some() { format!("{GIVEN}{name}") } else { name }
+    }
+}
+
+fn name(path: &str) -> &str {
+    if path == "-" { "standard input" } else { path }
 }
 
 impl Input {
-    pub(crate) fn new(name: &str, bytes: &[u8]) -> Result<Input> {
-        let text = text::decode(bytes).map_err(|error| error.at(name))?;
-        Ok(Input { name: name.to_string(), text, fields: None, default_fields: None })
+    /// `name` is for messages.
+    pub fn new(name: &str, bytes: &[u8]) -> Result<Input> {
+        let text = text::decode(bytes).map_err(|error| error.in_file(self::name(name), None))?;
+        Ok(Input { path: name.to_string(), text, fields: None })
+    }
+
+    /// Reads a file, or standard input for `-`.
+    pub fn open(path: &Path, limits: Limits) -> Result<Input> {
+        let (given, most) = (path.display().to_string(), limits.memory.max(Limits::DEFAULT.memory) / GROWTH);
+        let mut bytes = Vec::new();
+        let mut read = |source: &mut dyn Read| source.take(most + 1).read_to_end(&mut bytes);
+        let read = if given == "-" {
+            read(&mut std::io::stdin())
+        } else {
+            File::open(path).and_then(|mut file| read(&mut file))
+        };
+        read.map_err(|error| Error::io(format!("read {}", name(&given)), &error))?;
+        if bytes.len() as u64 > most {
+            return Err(Error::input(format!(
+                "{} is larger than the limit of {} MB",
+                name(&given),
+                most >> 20
+            ))
+            .help(phrase![
+                "split it; ",
+                Setting::MaxMemory,
+                " raises the limit to a quarter of its size"
+            ]));
+        }
+        Input::new(&given, &bytes)
     }
 
     /// The file's text, decoded: all that the rows depend on.
@@ -47,16 +99,16 @@ impl Input {
         &self.text
     }
 
-    fn error(&self, line: u64, cause: impl std::fmt::Display, fix: impl std::fmt::Display) -> Error {
-        Error::input(cause).at(format!("{}, line {line}", self.name)).help(fix)
+    fn error(&self, line: u64, cause: impl Into<Phrase>, fix: impl Into<Phrase>) -> Error {
+        Error::input(cause).in_file(name(&self.path), Some(line)).help(fix)
     }
 
     /// The columns that `wanted` names. The others may hold anything, but none may be `assigned` already.
-    pub(crate) fn read(&self, wanted: &[String], assigned: &[&str]) -> Result<PointList> {
+    pub(crate) fn read(&self, wanted: &Wanted, heap: &str) -> Result<PointList> {
         let layout = Layout::find(self, wanted)?;
         let mut columns: Vec<(usize, &String)> = Vec::new();
         for (index, name) in layout.names.iter().enumerate() {
-            if assigned.contains(&name.as_str()) {
+            if wanted.assigned.contains(&name.as_str()) {
                 return Err(self.error(
                     layout.line,
                     format!("`{name}` is both a column and given as {name}=…"),
@@ -70,14 +122,14 @@ impl Input {
                     "rename or remove one",
                 ));
             }
-            columns.extend(wanted.contains(name).then_some((index, name)));
+            columns.extend(wanted.names.contains(name).then_some((index, name)));
         }
         let names: Vec<String> =
-            columns.iter().map(|column| column.1.clone()).filter(|name| name != HEAP).collect();
+            columns.iter().map(|column| column.1.clone()).filter(|name| name != heap).collect();
         let mut rows =
             PointList { heaps: (names.len() < columns.len()).then(Vec::new), names, ..PointList::default() };
         for record in layout.rows(&self.text) {
-            self.add(&record, &layout, &columns, &mut rows)?;
+            self.add(&record, &layout, &columns, heap, &mut rows)?;
         }
         layout.check_count(self, rows.count)?;
         if rows.count == 0 {
@@ -91,6 +143,7 @@ impl Input {
         record: &Record,
         layout: &Layout,
         columns: &[(usize, &String)],
+        heap: &str,
         rows: &mut PointList,
     ) -> Result<()> {
         let (found, expected) = (record.cells.len(), layout.names.len());
@@ -122,7 +175,7 @@ impl Input {
             };
             let value =
                 number::parse(cell, layout.has_decimal_point()).map_err(|(cause, fix)| wrong(&cause, fix))?;
-            match rows.heaps.as_mut().filter(|_| name == HEAP) {
+            match rows.heaps.as_mut().filter(|_| name == heap) {
                 Some(heaps) => heaps.push(
                     BigUint::try_from(value)
                         .map_err(|_| wrong("a heap cannot be negative", "heaps count from 0"))?,

@@ -1,9 +1,9 @@
 //! From an expression to a straight-line program, with the range of every value along one block.
 
-use super::lanes::Lane;
-use super::{Column, Columns};
+use super::Columns;
 use crate::lang::members::Members;
 use crate::lang::tree::{Binary, Expr, Kind, Node, Set, Unary};
+use crate::sequence::Column;
 
 /// More steps than this would push the registers out of the cache, and make sharing them quadratic.
 const MAX_STEPS: usize = 1024;
@@ -75,7 +75,7 @@ impl Compiler<'_> {
         });
         let operand: Operand = Operand { low, high, step: index };
         self.program.magnitude = self.program.magnitude.max(operand.magnitude());
-        (index < MAX_STEPS && self.program.magnitude <= i64::LARGEST).then_some(operand)
+        (index < MAX_STEPS && self.program.magnitude <= i64::MAX.into()).then_some(operand)
     }
 
     fn register(&mut self, operand: Operand) -> Option<usize> {
@@ -133,15 +133,16 @@ impl Compiler<'_> {
     }
 
     fn load(&mut self, index: usize) -> Option<Operand> {
-        let column: Column = self.columns.varying[index].1;
+        let column = self.columns.varying[index].1;
         let range: (i128, i128) = match column {
-            Column::Ramp { first, .. } => {
-                let last: i128 = column.at(self.columns.len - 1);
+            &Column::Ramp { first, .. } => {
+                let last: i128 = column.number(self.columns.len - 1);
                 (first.min(last), first.max(last))
             }
-            Column::Bits { .. } => (0, 1),
+            Column::Truths(_) => (0, 1),
+            Column::Cells(_) => return None,
             // An OR bounds values that are not negative, and is far quicker than a maximum of 128-bit ones.
-            Column::Values(values) => {
+            Column::Integers(values) => {
                 (0, Some(values.iter().fold(0, |all, value| all | value)).filter(|&all| all >= 0)?)
             }
         };

@@ -5,8 +5,9 @@ use num_integer::{Integer, Roots};
 use num_traits::{PrimInt, Signed, WrappingAdd, WrappingMul, WrappingSub};
 
 use super::compile::{Program, Step};
-use super::{Column, Columns, Consumer};
+use super::{Columns, Consumer};
 use crate::lang::tree::{Binary, Unary};
+use crate::sequence::Column;
 use crate::vector::Vectorised;
 
 /// Cells in a register: enough to hide the dispatch of a step, and a multiple of 64 for bit columns.
@@ -15,7 +16,6 @@ const TILE: usize = 512;
 pub(super) trait Lane:
     PrimInt + Signed + Integer + Roots + WrappingAdd + WrappingSub + WrappingMul + Default + Into<i128>
 {
-    const LARGEST: i128;
     const BITS: u32;
 
     /// The low bits of `value`.
@@ -26,7 +26,6 @@ pub(super) trait Lane:
 }
 
 impl Lane for i32 {
-    const LARGEST: i128 = i32::MAX as i128;
     const BITS: u32 = 32;
 
     #[inline(always)]
@@ -41,7 +40,6 @@ impl Lane for i32 {
 }
 
 impl Lane for i64 {
-    const LARGEST: i128 = i64::MAX as i128;
     const BITS: u32 = 64;
 
     #[inline(always)]
@@ -129,19 +127,20 @@ impl<L: Lane, C: Consumer> Vectorised for Run<'_, L, C> {
 }
 
 #[inline(always)]
-fn load<L: Lane>(column: Column, first: usize, out: &mut [L]) {
+fn load<L: Lane>(column: &Column, first: usize, out: &mut [L]) {
     match column {
-        Column::Ramp { step, .. } => {
-            let (mut value, step): (L, L) = (L::cut(column.at(first)), L::cut(step));
+        &Column::Ramp { step, .. } => {
+            let (mut value, step): (L, L) = (L::cut(column.number(first)), L::cut(step));
             for out in out {
                 *out = value;
                 value = value.wrapping_add(&step);
             }
         }
-        Column::Bits { words, set } => {
+        Column::Truths(bits) => {
+            let words = bits.words();
             for (index, out) in out.chunks_mut(32).enumerate() {
                 let half: u32 = (words[first / 64 + index / 2] >> (index % 2 * 32)) as u32;
-                let half: u32 = if set { half } else { !half };
+
                 let lanes: [L; 32] = std::array::from_fn(|bit| L::cut((half >> bit & 1).into()));
                 match <&mut [L; 32]>::try_from(&mut *out) {
                     Ok(whole) => *whole = lanes,
@@ -149,7 +148,8 @@ fn load<L: Lane>(column: Column, first: usize, out: &mut [L]) {
                 }
             }
         }
-        Column::Values(values) => map(&values[first..], out, L::cut),
+        Column::Integers(values) => map(&values[first..], out, L::cut),
+        Column::Cells(_) => unreachable!("the compiler leaves these to the plain evaluator"),
     }
 }
 

@@ -10,44 +10,19 @@ use std::ops::ControlFlow;
 use super::eval::Env;
 use super::fault::Fault;
 use super::tree::Expr;
+use crate::sequence::Column;
 use crate::vector::Backend;
 use compile::Program;
-use lanes::{Lane, Run};
+use lanes::Run;
 
 /// Compiling costs about as much as evaluating this many cells one by one.
 const MIN_CELLS: usize = 48;
-
-/// One slot's values along a block.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Column<'a> {
-    /// Every value fits in 128 bits.
-    Ramp {
-        first: i128,
-        step: i128,
-    },
-    /// 1 where the bit equals `set`, else 0.
-    Bits {
-        words: &'a [u64],
-        set: bool,
-    },
-    Values(&'a [i128]),
-}
-
-impl Column<'_> {
-    fn at(&self, index: usize) -> i128 {
-        match *self {
-            Column::Ramp { first, step } => first + step * index as i128,
-            Column::Bits { words, set } => ((words[index / 64] >> (index % 64) & 1 == 1) == set).into(),
-            Column::Values(values) => values[index],
-        }
-    }
-}
 
 /// A block: the slots that vary along it, and the values of all the others.
 #[derive(Clone, Debug)]
 pub(crate) struct Columns<'a> {
     pub(crate) env: Env<'a>,
-    pub(crate) varying: Vec<(usize, Column<'a>)>,
+    pub(crate) varying: Vec<(usize, &'a Column)>,
     pub(crate) len: usize,
 }
 
@@ -55,7 +30,7 @@ impl Columns<'_> {
     /// Sets the varying slots to their values at one cell.
     pub(crate) fn load(&self, index: usize, slots: &mut [i128]) {
         for (slot, column) in &self.varying {
-            slots[*slot] = column.at(index);
+            slots[*slot] = column.number(index);
         }
     }
 }
@@ -135,7 +110,7 @@ impl BlockEvaluator {
 
     fn run(&mut self, expr: &Expr, columns: &Columns, consumer: &mut impl Consumer) -> Result<(), CellFault> {
         match (columns.len >= MIN_CELLS).then(|| Program::compile(expr, columns)).flatten() {
-            Some(program) if program.magnitude <= i32::LARGEST => {
+            Some(program) if program.magnitude <= i32::MAX.into() => {
                 self.backend.run(Run { program: &program, columns, registers: &mut self.narrow, consumer });
             }
             Some(program) => {

@@ -2,73 +2,12 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
-use num_traits::ToPrimitive;
-
-use super::endless::{Endless, Search};
-use super::{Ascending, Members, Progression};
+use super::binding::Binding;
+use super::endless::{Endless, Search, Tail};
+use super::{Members, Progression};
 use crate::lang::eval::Env;
 use crate::lang::fault::{Fault, Faulty};
 use crate::lang::tree::{Built, Expr};
-
-/// The values of the enclosing scope, which make an expression a function of the one bound variable.
-#[derive(Clone, Debug)]
-pub(super) struct Binding {
-    slots: Vec<i128>,
-    steps: u64,
-}
-
-impl Binding {
-    pub(super) fn varies(&self, expr: &Expr) -> bool {
-        expr.reads(self.slots.len())
-    }
-
-    fn with<T>(&self, index: i128, action: impl FnOnce(Env) -> T) -> T {
-        /// Scopes this small, which is nearly all, need no allocation.
-        const INLINE: usize = 8;
-        let length: usize = self.slots.len();
-        if length < INLINE {
-            let mut slots: [i128; INLINE] = [index; INLINE];
-            slots[..length].copy_from_slice(&self.slots);
-            return action(Env { slots: &slots, steps: self.steps });
-        }
-        action(Env { slots: &[&self.slots[..], &[index]].concat(), steps: self.steps })
-    }
-
-    pub(super) fn value(&self, expr: &Expr, index: i128) -> Faulty<i128> {
-        self.with(index, |env| expr.eval(env))
-    }
-
-    pub(super) fn exact(&self, expr: &Expr, index: i128) -> Faulty<BigInt> {
-        self.with(index, |env| expr.eval_exact(env))
-    }
-
-    pub(super) fn constant(&self, expr: &Expr) -> Option<i128> {
-        if self.varies(expr) { None } else { self.value(expr, 0).ok() }
-    }
-
-    fn passes(&self, filter: Option<&Expr>, index: i128) -> Faulty<bool> {
-        filter.map_or(Ok(true), |filter| Ok(self.value(filter, index)? != 0))
-    }
-
-    /// The image of `run` as a first value and a step, if `body` is linear and not constant.
-    fn line(&self, body: &Expr, run: Progression) -> Option<(i128, i128)> {
-        let slope: i128 = self.polynomial(body)?.slope()?;
-        Some((self.value(body, run.first).ok()?, slope.checked_mul(run.step)?))
-    }
-}
-
-/// The endless part of a built set. From `start` on, the body never falls and passes every bound.
-#[derive(Debug)]
-pub(super) struct Tail {
-    pub(super) rule: Arc<Built>,
-    pub(super) binding: Binding,
-    pub(super) source: Endless,
-    pub(super) start: i128,
-    /// False if every member of `source` is known to pass the rule's filter.
-    pub(super) filtered: bool,
-    search: Search,
-}
 
 pub(super) fn add(
     rule: &Arc<Built>,
@@ -119,7 +58,7 @@ pub(super) fn add(
         };
         for class in classes {
             if binding.passes(rule.filter.as_ref(), class.first)? {
-                members.endless.push(match binding.line(&rule.body, class) {
+                members.endless.push(match line(&binding, &rule.body, class) {
                     Some((first, step)) => Endless::Arithmetic(Progression::endless(first, step)),
                     None => tail(Endless::Arithmetic(class), false),
                 });
@@ -139,7 +78,7 @@ fn add_finite(
     let mut listed: u128 = 0;
     for &run in source {
         let is_whole: bool = rule.filter.is_none() && run.first != run.last;
-        if let Some((first, step)) = is_whole.then(|| binding.line(&rule.body, run)).flatten() {
+        if let Some((first, step)) = is_whole.then(|| line(binding, &rule.body, run)).flatten() {
             members.finite.extend(Progression::until(first, binding.value(&rule.body, run.last)?, step));
             continue;
         }
@@ -154,32 +93,8 @@ fn add_finite(
     Ok(())
 }
 
-impl Tail {
-    /// The first index whose value is above `bound`, if there is one in 128 bits.
-    pub(super) fn first_above(&self, bound: i128) -> Faulty<Option<i128>> {
-        self.binding.first_above(&self.rule.body, self.start, bound)
-    }
-
-    pub(super) fn between(&self, low: i128, high: i128) -> Faulty<Ascending<'_>> {
-        let Some(first) = self.first_above(low - 1)? else {
-            return Ok(Box::new(std::iter::empty()));
-        };
-        let last: i128 = self.first_above(high)?.map_or(i128::MAX, |beyond| beyond - 1);
-        let filter: Option<&Expr> = self.rule.filter.as_ref().filter(|_| self.filtered);
-        let mut previous: Option<i128> = None;
-        let mut repeats: u64 = 0;
-        Ok(self.search.sift(self.source.between(first, last).map(move |index| {
-            let index: i128 = index?;
-            if !self.binding.passes(filter, index)? {
-                return Ok(None);
-            }
-            let value: Option<i128> = self.binding.exact(&self.rule.body, index)?.to_i128();
-            // A body such as i/10^6 gives each member many times, so the repeats have a limit in all.
-            repeats += u64::from(value == previous);
-            if repeats > self.search.steps {
-                return Err(self.search.exhausted());
-            }
-            Ok(value.filter(|_| std::mem::replace(&mut previous, value) != value))
-        })))
-    }
+/// The image of `run` as a first value and a step, if `body` is linear and not constant.
+fn line(binding: &Binding, body: &Expr, run: Progression) -> Option<(i128, i128)> {
+    let slope: i128 = binding.polynomial(body)?.slope()?;
+    Some((binding.value(body, run.first).ok()?, slope.checked_mul(run.step)?))
 }

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::built::Tail;
+use num_traits::ToPrimitive;
+
+use super::binding::Binding;
 use super::{Ascending, Members, Progression};
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::sequence::Sequence;
+use crate::lang::tree::{Built, Expr};
 
 #[derive(Clone, Debug)]
 pub(super) enum Endless {
@@ -113,5 +116,47 @@ impl Endless {
         }
         let members = self.between(-i128::MAX, high).zip(1..);
         members.map(|(member, count)| search.afford(count).and(member).map(Progression::one)).collect()
+    }
+}
+
+/// The endless part of a built set. From `start` on, the body never falls and passes every bound.
+#[derive(Debug)]
+pub(super) struct Tail {
+    pub(super) rule: Arc<Built>,
+    pub(super) binding: Binding,
+    pub(super) source: Endless,
+    pub(super) start: i128,
+    /// False if every member of `source` is known to pass the rule's filter.
+    pub(super) filtered: bool,
+    pub(super) search: Search,
+}
+
+impl Tail {
+    /// The first index whose value is above `bound`, if there is one in 128 bits.
+    pub(super) fn first_above(&self, bound: i128) -> Faulty<Option<i128>> {
+        self.binding.first_above(&self.rule.body, self.start, bound)
+    }
+
+    pub(super) fn between(&self, low: i128, high: i128) -> Faulty<Ascending<'_>> {
+        let Some(first) = self.first_above(low - 1)? else {
+            return Ok(Box::new(std::iter::empty()));
+        };
+        let last: i128 = self.first_above(high)?.map_or(i128::MAX, |beyond| beyond - 1);
+        let filter: Option<&Expr> = self.rule.filter.as_ref().filter(|_| self.filtered);
+        let mut previous: Option<i128> = None;
+        let mut repeats: u64 = 0;
+        Ok(self.search.sift(self.source.between(first, last).map(move |index| {
+            let index: i128 = index?;
+            if !self.binding.passes(filter, index)? {
+                return Ok(None);
+            }
+            let value: Option<i128> = self.binding.exact(&self.rule.body, index)?.to_i128();
+            // A body such as i/10^6 gives each member many times, so the repeats have a limit in all.
+            repeats += u64::from(value == previous);
+            if repeats > self.search.steps {
+                return Err(self.search.exhausted());
+            }
+            Ok(value.filter(|_| std::mem::replace(&mut previous, value) != value))
+        })))
     }
 }

@@ -5,13 +5,14 @@ use super::{Members, Progression, built, divisors, subtract};
 use crate::lang::eval::Env;
 use crate::lang::fault::{Fault, Faulty};
 use crate::lang::tree::{Expr, Set, SetKind};
+use crate::phrase::{Setting, phrase};
 
 impl Set {
     pub(in crate::lang) fn zero_step(&self) -> Box<Fault> {
         Fault::new(
             self.span,
             "the step of this range is 0",
-            "use another step, or skip the point with --where",
+            phrase!["use another step, or skip the point with ", Setting::Where],
         )
     }
 
@@ -69,7 +70,7 @@ impl Set {
                     return Err(Fault::new(
                         self.span,
                         "these powers go below 1",
-                        "use a base of 1 or more, or skip the point with --where",
+                        phrase!["use a base of 1 or more, or skip the point with ", Setting::Where],
                     ));
                 }
             },

@@ -5,8 +5,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::built::Tail;
-use super::endless::Endless;
+use super::endless::{Endless, Tail};
 use super::modular::{Repeat, common_period};
 use super::{Members, Progression};
 use crate::lang::tree::Expr;
@@ -166,10 +165,10 @@ impl Endless {
                     && tail.binding.polynomial(&tail.rule.body).is_some_and(|body| {
                         match tail.source.arithmetic() {
                             Some(run) => (-MAX_ROOT..=MAX_ROOT).any(|root| {
-                                body.has_root(root)
+                                body.at(root) == Some(0)
                                     && root.mod_floor(&run.step) == run.first.mod_floor(&run.step)
                             }),
-                            None => body.has_root(0) && tail.source.has_all_multiples(),
+                            None => body.at(0) == Some(0) && tail.source.has_all_multiples(),
                         }
                     })
             }

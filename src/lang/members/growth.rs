@@ -3,89 +3,19 @@
 
 use num_bigint::BigInt;
 
-use super::built::Binding;
+use super::binding::Binding;
+use crate::algebra::{MAX_DEGREE, Polynomial};
 use crate::lang::fault::Faulty;
 use crate::lang::tree::{Binary, Expr, Kind, Unary};
-
-/// Higher powers of anything but 0 and ±1 are past 128 bits.
-const MAX_DEGREE: usize = 127;
-
-/// A polynomial with whole coefficients, lowest first, divided by `divisor` and rounded down.
-#[derive(Clone, Debug)]
-pub(super) struct Polynomial {
-    coefficients: Vec<i128>,
-    pub(super) divisor: i128,
-}
-
-impl Polynomial {
-    fn new(mut coefficients: Vec<i128>, divisor: i128) -> Option<Polynomial> {
-        while coefficients.last() == Some(&0) {
-            coefficients.pop();
-        }
-        (coefficients.len() <= MAX_DEGREE + 1).then_some(Polynomial { coefficients, divisor })
-    }
-
-    pub(super) fn degree(&self) -> usize {
-        self.coefficients.len().saturating_sub(1)
-    }
-
-    pub(super) fn slope(&self) -> Option<i128> {
-        (self.degree() == 1 && self.divisor == 1).then(|| self.coefficients[1])
-    }
-
-    pub(super) fn has_root(&self, at: i128) -> bool {
-        self.coefficients
-            .iter()
-            .rev()
-            .try_fold(0i128, |value, &next| value.checked_mul(at)?.checked_add(next))
-            == Some(0)
-    }
-
-    /// Adding commutes with rounding down only if one side is whole.
-    fn plus(&self, other: &Polynomial) -> Option<Polynomial> {
-        if self.divisor != 1 && other.divisor != 1 {
-            return None;
-        }
-        let scaled = |of: &Polynomial, by: &Polynomial, power: usize| {
-            of.coefficients.get(power).unwrap_or(&0).checked_mul(by.divisor)
-        };
-        let sums = (0..=self.degree().max(other.degree()))
-            .map(|power| scaled(self, other, power)?.checked_add(scaled(other, self, power)?));
-        Polynomial::new(sums.collect::<Option<_>>()?, self.divisor * other.divisor)
-    }
-
-    fn times(&self, other: &Polynomial) -> Option<Polynomial> {
-        if self.divisor != 1 || other.divisor != 1 {
-            return None;
-        }
-        let mut product: Vec<i128> = vec![0; self.degree() + other.degree() + 1];
-        for (i, a) in self.coefficients.iter().enumerate() {
-            for (j, b) in other.coefficients.iter().enumerate() {
-                product[i + j] = product[i + j].checked_add(a.checked_mul(*b)?)?;
-            }
-        }
-        Polynomial::new(product, 1)
-    }
-
-    /// Cauchy's bound on the roots of the derivative, from its negative coefficients.
-    fn rises_from(&self) -> Option<i128> {
-        let degree: usize = self.degree();
-        let leading: i128 = self.coefficients.last().copied().filter(|&leading| leading > 0 && degree > 0)?;
-        let lowest: Option<i128> = self.coefficients[1..degree].iter().copied().min();
-        lowest.map_or(Some(i128::MIN), |lowest| {
-            if lowest >= 0 { Some(0) } else { (lowest.checked_neg()? / leading).checked_add(2) }
-        })
-    }
-}
 
 impl Binding {
     pub(super) fn polynomial(&self, expr: &Expr) -> Option<Polynomial> {
         if !self.varies(expr) {
-            return Polynomial::new(vec![self.constant(expr)?], 1);
+            return Some(Polynomial::new(vec![self.constant(expr)?], 1));
         }
-        let negated = |expr: &Expr| self.polynomial(expr)?.times(&Polynomial::new(vec![-1], 1)?);
+        let negated = |expr: &Expr| self.polynomial(expr)?.times(&Polynomial::new(vec![-1], 1));
         match &expr.kind {
-            Kind::Variable { .. } => Polynomial::new(vec![0, 1], 1),
+            Kind::Variable { .. } => Some(Polynomial::new(vec![0, 1], 1)),
             Kind::Unary(Unary::Negate, operand) => negated(operand),
             Kind::Binary(Binary::Add, left, right) => self.polynomial(left)?.plus(&self.polynomial(right)?),
             Kind::Binary(Binary::Subtract, left, right) => self.polynomial(left)?.plus(&negated(right)?),
@@ -95,13 +25,13 @@ impl Binding {
             Kind::Binary(Binary::Divide, left, right) => {
                 let (whole, by): (Polynomial, i128) =
                     (self.polynomial(left)?, self.constant(right).filter(|&by| by > 0)?);
-                Polynomial::new(whole.coefficients, whole.divisor.checked_mul(by)?)
+                Some(Polynomial::new(whole.coefficients, whole.denominator.checked_mul(by)?))
             }
             Kind::Binary(Binary::Power, base, exponent) => {
                 let exponent: i128 =
                     self.constant(exponent).filter(|exponent| (0..=MAX_DEGREE as i128).contains(exponent))?;
                 let base: Polynomial = self.polynomial(base)?;
-                (0..exponent).try_fold(Polynomial::new(vec![1], 1)?, |power, _| power.times(&base))
+                (0..exponent).try_fold(Polynomial::new(vec![1], 1), |power, _| power.times(&base))
             }
             _ => None,
         }

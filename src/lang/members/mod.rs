@@ -1,5 +1,6 @@
 //! A set of integers once its parameters have values: finitely many progressions, and endless parts.
 
+mod binding;
 mod built;
 mod divisors;
 mod endless;

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::built::Binding;
+use super::binding::Binding;
 use crate::lang::tree::{Binary, Expr, Kind, Node, Unary};
 
 /// Periods and moduli are walked through, so they must stay small.

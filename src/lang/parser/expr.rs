@@ -3,9 +3,9 @@
 use num_traits::ToPrimitive;
 
 use super::Parser;
-use super::set::set_names;
 use crate::lang::fault::{Fault, Faulty, Span, nearest};
 use crate::lang::lexer::Lexeme;
+use crate::lang::sequence::set_names;
 use crate::lang::tree::{Binary, Expr, Kind, Set, Unary};
 
 const IFF: u8 = 1;

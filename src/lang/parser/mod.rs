@@ -5,7 +5,6 @@ mod pattern;
 mod set;
 
 pub(super) use expr::FUNCTIONS;
-pub(super) use set::set_names;
 
 use super::fault::{Fault, Faulty, Span};
 use super::lexer::{Lexeme, Token, tokens};

@@ -6,13 +6,8 @@ use super::expr::ARITHMETIC;
 use super::{Parser, pattern};
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
-use crate::lang::sequence::Sequence;
+use crate::lang::sequence::{Sequence, set_names};
 use crate::lang::tree::{Binary, Built, Expr, Set, SetKind};
-
-pub(in crate::lang) fn set_names<'a>() -> impl Iterator<Item = &'a str> {
-    let sequences = Sequence::ALL.into_iter().map(|sequence| -> &'a str { sequence.name() });
-    ["all", "powers", "divisors", "digits"].into_iter().chain(sequences)
-}
 
 impl Parser<'_> {
     /// `in_parentheses` says that a single item here may be a bracketed expression.

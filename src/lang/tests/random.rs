@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{ENV, members, names, value};
-use crate::lang::{BlockEvaluator, Column, Columns, Env, Expression, Members, SetExpression};
+use crate::lang::{BlockEvaluator, Columns, Env, Expression, Members, SetExpression};
+use crate::sequence::Column;
 use crate::testing::seeded;
 use crate::vector::Backend;
 
@@ -78,8 +79,10 @@ proptest! {
     ) {
         let expression: Expression = Expression::new(&text, &names()).unwrap();
         let ks: Vec<i128> = (0..len).map(|index| (words[index % 10] >> (index % 50) & 15).into()).collect();
-        let mut varying: Vec<(usize, Column)> = vec![(1, Column::Ramp { first, step }), (2, Column::Bits { words: &words, set: false })];
-        varying.extend(k_varies.then_some((0, Column::Values(&ks))));
+        let mut truths = crate::sequence::Bits::default();
+        truths.append(len, |done| !words[done / 64]);
+        let owned = [Column::Ramp { first, step, len }, Column::Truths(truths), Column::Integers(ks.clone())];
+        let varying = [1, 2, 0].into_iter().zip(&owned).take(2 + usize::from(k_varies)).collect();
         let cell = |index: usize| {
             let slots: [i128; 3] = [if k_varies { ks[index] } else { 3 }, first + step * index as i128, (!words[index / 64] >> (index % 64) & 1).into()];
             expression.number.eval(Env { slots: &slots, ..ENV }).map_err(|fault| (index, fault))

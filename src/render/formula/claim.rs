@@ -2,21 +2,30 @@
 
 use super::condition::joined_by_or;
 use super::notation::{Notation, Style};
+use crate::algebra::Polynomial;
+use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
-use crate::prove::{Case, Exception, Formula, Periods, Polynomial, Residues, Shape, Support};
+use crate::lang::Expression;
+use crate::phrase::{Setting, phrase};
+use crate::prove::{Case, Exception, Formula, Periods, Residues, Shape};
+use crate::sequence::Evidence;
+use crate::text::counted;
 
+/// Linux passes no longer argument to a program.
+const LONGEST_ARGUMENT: usize = 128 * 1024;
 /// `?:` nests one level for each branch, and the language limits the depth.
 const CHAIN: usize = 100;
 
 /// A test, and the value where it is the first to hold. The last test is left out.
 pub(super) type Branch = (String, String);
 
-/// The formula must have no unknown case.
-pub(crate) fn claim(formula: &Formula) -> String {
+/// One expression that `check` accepts. It fails unless every case is proved or fitted.
+pub fn claim(formula: &Formula) -> Result<String> {
+    formula.complete()?;
     let notation = Notation::new(formula, Style::Claim);
     let prefix = if notation.values == Values::Grundy { "grundy_" } else { "" };
     let mut parts: Vec<String> = Vec::new();
-    if formula.support() == Support::Proved {
+    if formula.evidence() == Evidence::Proved {
         let branches = shape_branches(formula, notation, |shape, residues| values(notation, shape, residues));
         parts.push(match notation.values {
             Values::Outcome => format!("(lose iff {})", choice(&branches)),
@@ -28,7 +37,19 @@ pub(crate) fn claim(formula: &Formula) -> String {
     }
     let start = formula.family.start;
     let guard = if start > 1 { format!("{} >= {start} implies ", notation.parameter) } else { String::new() };
-    guard + &parts.join(" and ")
+    let claim = guard + &parts.join(" and ");
+    if claim.len() >= LONGEST_ARGUMENT || Expression::names_in(&claim).is_err() {
+        return Err(Error::input(format!(
+            "this claim would have {}, too many for `check` to be given",
+            counted(claim.len(), "character")
+        ))
+        .help(phrase![
+            "use ",
+            Setting::Emit,
+            " python, or leave out the exceptions by starting later, as in k=500.."
+        ]));
+    }
+    Ok(claim)
 }
 
 /// One branch for each exception, then one for each case, of a proved formula.

@@ -1,20 +1,25 @@
 //! A formula as constant-time functions in C or Python, ready to paste into a solution.
 
 use super::claim::{period_branches, shape_branches};
-use super::notation::{Notation, Style, list};
+use super::notation::{Notation, Style};
 use super::report::verdict;
+use crate::algebra::Polynomial;
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
-use crate::games::subtraction::segments::Letter;
-use crate::prove::{Formula, Linear, Periods, Piece, Polynomial, Shape, Support};
-use crate::render::markup::printable;
+use crate::phrase::{Setting, phrase};
+use crate::prove::{Formula, Linear, Periods, Piece, Shape};
+use crate::sequence::{Evidence, Letter};
+use crate::text::{joined, printable};
 
-/// The formula must have no unknown case.
-pub(crate) fn c(formula: &Formula) -> Result<String> {
+/// Constant-time functions for C and C++. It fails unless every case is proved or fitted.
+pub fn c(formula: &Formula) -> Result<String> {
+    formula.complete()?;
     let Some(largest) = largest_in_64_bits(formula) else {
-        return Err(
-            Error::input("this formula's numbers do not fit in C's 64 bits").help("use --emit python")
-        );
+        return Err(Error::input("this formula's numbers do not fit in C's 64 bits").help(phrase![
+            "use ",
+            Setting::Emit,
+            " python"
+        ]));
     };
     let coder = Coder::new(formula, Style::C);
     let fits = formula.family.parameter.is_none() || largest == i128::from(i64::MAX);
@@ -23,8 +28,9 @@ pub(crate) fn c(formula: &Formula) -> Result<String> {
     ))
 }
 
-pub(crate) fn python(formula: &Formula) -> String {
-    Coder::new(formula, Style::Python).program(None)
+/// The same for Python.
+pub fn python(formula: &Formula) -> Result<String> {
+    formula.complete().map(|()| Coder::new(formula, Style::Python).program(None))
 }
 
 /// The largest k at which no term, nor any sum of terms, overflows.
@@ -74,7 +80,7 @@ impl<'a> Coder<'a> {
         let comment: String =
             lines.map(|line| format!("{} {line}\n", if self.is_c { "//" } else { "#" })).collect();
         let mut functions: Vec<String> = Vec::new();
-        if formula.support() == Support::Proved {
+        if formula.evidence() == Evidence::Proved {
             let branches = shape_branches(formula, self.notation, |shape, _| self.lookup(shape));
             if self.notation.values == Values::Grundy {
                 functions.push(self.function("grundy", true, self.branch(branches)));
@@ -109,7 +115,7 @@ impl<'a> Coder<'a> {
             let parameter = if single { format!("{parameter}=None") } else { parameter.to_owned() };
             return format!(
                 "def {name}({}):\n{}",
-                list(heap.into_iter().chain([parameter.as_str()])),
+                joined(heap.into_iter().chain([parameter.as_str()]), ", "),
                 indented(&body)
             );
         }
@@ -119,7 +125,7 @@ impl<'a> Coder<'a> {
         let declared = if variables.is_empty() {
             "void".to_owned()
         } else {
-            list(variables.iter().map(|variable| format!("long long {variable}")))
+            joined(variables.iter().map(|variable| format!("long long {variable}")), ", ")
         };
         let result = if of_heap { "int" } else { "long long" };
         format!("{result} {name}({declared}) {{\n{}{}}}\n", indented(&ignored), indented(&body))
@@ -176,10 +182,10 @@ impl<'a> Coder<'a> {
             (_, [only]) => only.to_string(),
             (Values::Outcome, _) if self.is_c => format!("\"{letters}\"[{index}] == 'W'"),
             (Values::Outcome, _) => format!("\"{letters}\"[{index}] == \"W\""),
-            _ if !self.is_c => format!("({})[{index}]", list(word)),
+            _ if !self.is_c => format!("({})[{index}]", joined(word, ", ")),
             _ if letters.len() == word.len() => format!("\"{letters}\"[{index}] - '0'"),
             _ => {
-                let table = format!("static const unsigned short word[] = {{{}}};", list(word));
+                let table = format!("static const unsigned short word[] = {{{}}};", joined(word, ", "));
                 return vec![format!("{{ {table} return word[{index}]; }}")];
             }
         };

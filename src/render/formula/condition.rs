@@ -1,8 +1,9 @@
 //! The heaps at which a sequence has one letter, as an expression in nimscope's own language.
 
 use super::notation::{Notation, Style, bracketed};
-use crate::games::subtraction::segments::{Letter, Position, root_length};
+use crate::games::subtraction::segments::{Position, root_length};
 use crate::prove::{Linear, Piece, Residues, Shape, with_runs};
+use crate::sequence::Letter;
 
 /// A fixed cycle up to this long is a list of residues; a longer one is searched for runs.
 const LISTED_CYCLE: usize = 64;

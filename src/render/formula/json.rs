@@ -1,4 +1,4 @@
-//! A formula as JSON. Every expression in it is one that `check` reads.
+//! A formula as JSON.
 
 use serde_json::{Map, Value, json};
 
@@ -6,7 +6,12 @@ use super::notation::{Notation, Style};
 use crate::games::subtraction::Values;
 use crate::prove::{Case, Exception, Formula, Grounds, Residues, Shape};
 
-pub(crate) fn json(formula: &Formula) -> Value {
+/// As JSON. Every expression in it is one that `check` reads.
+pub fn json(formula: &Formula) -> String {
+    format!("{:#}\n", whole(formula))
+}
+
+fn whole(formula: &Formula) -> Value {
     let family = &formula.family;
     json!({
         "game": family.title,
@@ -15,7 +20,7 @@ pub(crate) fn json(formula: &Formula) -> Value {
         "values": if family.values == Values::Outcome { "win" } else { "grundy" },
         "misere": family.misere,
         "overshoot": family.overshoot,
-        "evidence": formula.support().name(),
+        "evidence": formula.evidence().name(),
         "cases": formula.cases.iter().map(|found| case(formula, found)).collect::<Vec<Value>>(),
         "exceptions": formula.exceptions.iter().map(|found| exception(formula, found)).collect::<Vec<Value>>(),
     })
@@ -36,7 +41,7 @@ fn case(formula: &Formula, case: &Case) -> Value {
     let head = json!({
         "modulus": number(case.residues.modulus),
         "residues": numbers(&case.residues.residues),
-        "evidence": case.support().name(),
+        "evidence": case.evidence().name(),
         "preperiod": periods.as_ref().map(|periods| notation.polynomial(&periods.preperiod)),
         "period": periods.as_ref().map(|periods| notation.polynomial(&periods.period)),
     });
@@ -50,12 +55,12 @@ fn case(formula: &Formula, case: &Case) -> Value {
         }
         Grounds::Unknown { sampled } => json!({ "sampled": numbers(sampled) }),
     };
-    joined([head, sequence(formula, case.shape(), &case.residues), grounds])
+    merged([head, sequence(formula, case.shape(), &case.residues), grounds])
 }
 
 fn exception(formula: &Formula, exception: &Exception) -> Value {
     let head = json!({ "at": number(exception.k), "preperiod": number(exception.preperiod), "period": number(exception.period) });
-    joined([head, sequence(formula, exception.shape.as_ref(), &Residues::all())])
+    merged([head, sequence(formula, exception.shape.as_ref(), &Residues::all())])
 }
 
 fn sequence(formula: &Formula, shape: Option<&Shape>, residues: &Residues) -> Value {
@@ -71,7 +76,7 @@ fn sequence(formula: &Formula, shape: Option<&Shape>, residues: &Residues) -> Va
     })
 }
 
-fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
     let fields = objects
         .into_iter()
         .flat_map(|object| if let Value::Object(fields) = object { fields } else { Map::new() });

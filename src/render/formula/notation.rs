@@ -1,8 +1,10 @@
 //! Polynomials, residue classes and words, as a paper writes them.
 
+use crate::algebra::Polynomial;
 use crate::games::subtraction::Values;
-use crate::games::subtraction::segments::Letter;
-use crate::prove::{Formula, Linear, Piece, Polynomial, Residues, Shape, with_runs};
+use crate::prove::{Formula, Linear, Piece, Residues, Shape};
+use crate::sequence::{Letter, WIN_LOSE, Word, outcomes};
+use crate::text::joined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
@@ -115,18 +117,17 @@ impl<'a> Notation<'a> {
         format!(
             "{value} {} {{{}}}",
             if inside { "in" } else { "not in" },
-            list(items.iter().map(ToString::to_string))
+            joined(items.iter().map(ToString::to_string), ", ")
         )
     }
 
     pub(super) fn letters(self, word: &[Letter]) -> String {
-        let letter = |&letter: &Letter| match (self.values, letter) {
-            (Values::Outcome, 0) => "L".to_owned(),
-            (Values::Outcome, _) => "W".to_owned(),
-            (Values::Grundy, 0..=9) => letter.to_string(),
-            (Values::Grundy, _) => format!("[{letter}]"),
-        };
-        word.iter().map(letter).collect()
+        let value = |&letter: &Letter| if letter <= 9 { letter.to_string() } else { format!("[{letter}]") };
+        if self.values == Values::Outcome {
+            outcomes(word, WIN_LOSE)
+        } else {
+            word.iter().map(value).collect()
+        }
     }
 
     /// The whole sequence, as `LW ((LWW)^(k/3) W)…`.
@@ -140,26 +141,25 @@ impl<'a> Notation<'a> {
     }
 
     fn pieces(self, pieces: &[Piece], residues: &Residues) -> String {
-        let mut parts: Vec<String> = Vec::new();
-        let mut loose: Vec<Letter> = Vec::new();
-        for piece in with_runs(pieces) {
-            let length = piece.extent();
+        let (mut parts, mut loose) = (Vec::new(), Vec::new());
+        let plain = |letters: &[Letter]| {
+            Word::of(letters)
+                .0
+                .into_iter()
+                .map(|(letters, times)| (letters, times.map(|times| times.to_string())))
+        };
+        for piece in pieces {
             if !piece.repeats {
                 loose.extend(&piece.word);
                 continue;
             }
-            parts.extend((!loose.is_empty()).then(|| self.letters(&loose)));
-            let spare = spare_letters(&piece, residues).unwrap_or(0);
-            let copies = Polynomial::ratio(length.shifted(-(spare as i128)), piece.word.len() as i128);
-            parts.push(format!(
-                "{}^{}",
-                bracketed_word(self.letters(&piece.word)),
-                bracketed(self.polynomial(&copies))
-            ));
-            loose = piece.word[..spare].to_vec();
+            let spare = spare_letters(piece, residues).unwrap_or(0);
+            let whole = piece.extent().shifted(-(spare as i128));
+            let copies = Polynomial::reduced(vec![whole.offset, whole.slope], piece.word.len() as i128);
+            parts.extend(plain(&std::mem::replace(&mut loose, piece.word[..spare].to_vec())));
+            parts.push((piece.word.clone(), Some(bracketed(self.polynomial(&copies)))));
         }
-        parts.extend((!loose.is_empty()).then(|| self.letters(&loose)));
-        parts.join(" ")
+        Word(parts.into_iter().chain(plain(&loose)).collect()).spelled(|letters| self.letters(letters))
     }
 }
 
@@ -173,19 +173,11 @@ pub(super) fn has_fractional_power(shape: &Shape, residues: &Residues) -> bool {
     shape.pieces().any(|piece| piece.repeats && spare_letters(piece, residues).is_none())
 }
 
-fn bracketed_word(word: String) -> String {
-    if word.len() == 1 { word } else { format!("({word})") }
-}
-
 /// In brackets, unless it is one number or one name.
 pub(super) fn bracketed(text: String) -> String {
     let is_name = !text.starts_with(|c: char| c.is_ascii_digit())
         && text.chars().all(|c| c.is_alphanumeric() || c == '_');
     if is_name || text.chars().all(|c| c.is_ascii_digit()) { text } else { format!("({text})") }
-}
-
-pub(super) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<String>>().join(", ")
 }
 
 /// A list of numbers in order, with each long arithmetic stretch as `3, 6, …, 30`.
@@ -204,4 +196,11 @@ pub(super) fn short_list(numbers: &[i128]) -> String {
         rest = &rest[taken..];
     }
     parts.join(", ")
+}
+
+pub(super) fn class_name(formula: &Formula, residues: &Residues) -> String {
+    match Notation::new(formula, Style::Paper).class(residues) {
+        Some(class) => format!("`{class}`"),
+        None => format!("every `{}`", formula.parameter()),
+    }
 }

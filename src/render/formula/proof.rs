@@ -1,26 +1,16 @@
 //! The proof in words, in the two steps that every editorial uses.
 
-use super::notation::{Notation, Style, bracketed, short_list};
+use super::notation::{Notation, Style, bracketed, class_name, short_list};
 use super::page::Page;
-use super::report::class_name;
-use crate::error::Result;
 use crate::games::subtraction::Values;
-use crate::games::subtraction::segments::{Budget, Letter};
+use crate::phrase::Setting;
 use crate::prove::{
-    ARGUMENT_STEPS, Argument, Case, Formula, Linear, MoveForm, Shape, Steps, Support, arguments, has_method,
-    listed_moves,
+    Argument, Case, Formula, Linear, MoveForm, Proof, Shape, Steps, has_method, listed_moves,
 };
+use crate::sequence::{Evidence, Letter};
 
 /// A short proof fits on about one screen.
-const SHORT_CASES: usize = 4;
 const SHORT_CHARACTERS: usize = 2400;
-
-/// When to write the proof out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proof {
-    Always,
-    IfShort,
-}
 
 enum Item {
     Heading(String),
@@ -28,20 +18,24 @@ enum Item {
     Text(String, Vec<String>),
 }
 
-pub(super) fn write(page: &mut Page, formula: &Formula, when: Proof) -> Result<()> {
-    let proved: Vec<&Case> = formula.cases.iter().filter(|case| case.support() == Support::Proved).collect();
+pub(super) fn write(page: &mut Page, formula: &Formula) {
+    let proved: Vec<&Case> =
+        formula.cases.iter().filter(|case| case.evidence() == Evidence::Proved).collect();
     if proved.is_empty() || !has_method(&formula.family) {
-        return Ok(());
+        return;
     }
-    let wanted = when == Proof::Always || proved.len() <= SHORT_CASES;
-    let items = if wanted { items(formula, &proved)? } else { Vec::new() };
+    let items = formula.arguments.as_ref().map_or(Vec::new(), |arguments| items(formula, &proved, arguments));
     let length = |item: &Item| match item {
         Item::Heading(text) => text.len(),
         Item::Text(head, lines) => head.len() + lines.iter().map(String::len).sum::<usize>(),
     };
-    if !wanted || (when == Proof::IfShort && items.iter().map(length).sum::<usize>() > SHORT_CHARACTERS) {
-        page.paragraph("The proof in two steps is long; nimscope discover writes it out with --proof.");
-        return Ok(());
+    if items.is_empty()
+        || (formula.proof == Proof::IfShort && items.iter().map(length).sum::<usize>() > SHORT_CHARACTERS)
+    {
+        return page.paragraph(&format!(
+            "The proof in two steps is long; nimscope discover writes it out with {}.",
+            Setting::Proof
+        ));
     }
     page.heading(1, "Proof");
     for item in &items {
@@ -50,10 +44,9 @@ pub(super) fn write(page: &mut Page, formula: &Formula, when: Proof) -> Result<(
             Item::Text(head, lines) => page.item(head, lines),
         }
     }
-    Ok(())
 }
 
-fn items(formula: &Formula, proved: &[&Case]) -> Result<Vec<Item>> {
+fn items(formula: &Formula, proved: &[&Case], arguments: &[Option<Vec<Argument>>]) -> Vec<Item> {
     let notation = Notation::new(formula, Style::Paper);
     let mut items = vec![Item::Text(principle(formula), Vec::new())];
     match formula.family.moves {
@@ -69,10 +62,9 @@ fn items(formula: &Formula, proved: &[&Case]) -> Result<Vec<Item>> {
         }
         MoveForm::List(_) | MoveForm::Other => {}
     }
-    let Some(moves) = listed_moves(formula) else { return Ok(items) };
-    let mut budget = Budget(ARGUMENT_STEPS);
-    for case in proved {
-        match arguments(formula, case, &mut budget)?.zip(case.shape()) {
+    let Some(moves) = listed_moves(formula) else { return items };
+    for (case, found) in proved.iter().zip(arguments) {
+        match found.as_ref().zip(case.shape()) {
             Some((found, shape)) => {
                 items.extend(found.iter().flat_map(|argument| {
                     Writer { formula, notation, moves: &moves, shape, argument }.items()
@@ -84,7 +76,7 @@ fn items(formula: &Formula, proved: &[&Case]) -> Result<Vec<Item>> {
             )),
         }
     }
-    Ok(items)
+    items
 }
 
 fn principle(formula: &Formula) -> String {

@@ -1,14 +1,16 @@
 //! A formula for people: its cases, its exceptions, and what stands behind each.
 
-use super::notation::{Notation, Style, has_fractional_power, short_list};
+use std::fmt::{self, Display, Formatter};
+
+use super::notation::{Notation, Style, class_name, has_fractional_power, short_list};
 use super::page::Page;
-use super::proof::{self, Proof};
-use crate::error::Result;
+use super::proof;
 use crate::prove::{
-    Case, Exception, Formula, Grounds, MAX_DEGREE, MoveForm, Periods, Residues, Support, has_method,
+    Case, Exception, FITTED_DEGREE, Formula, Grounds, MoveForm, Periods, Residues, has_method,
 };
-use crate::render::counted;
 use crate::render::markup::Markup;
+use crate::sequence::Evidence;
+use crate::text::counted;
 
 /// With more cases than this, a table of the periods comes first.
 const FEW_CASES: usize = 3;
@@ -18,22 +20,26 @@ const EXCEPTION_WORD: usize = 64;
 /// A summary names at most this many groups of cases, and as many exceptions.
 const SUMMARY_LINES: usize = 6;
 
-pub(crate) fn report(formula: &Formula, markup: Markup, proof: Proof) -> Result<String> {
+/// Its cases, its exceptions, what stands behind each, and as much of its proof as was worked out.
+pub fn report(formula: &Formula, markup: Markup) -> String {
     let mut page = Page::new(markup);
     page.title(&formula.family.title);
-    write_body(&mut page, formula, proof)?;
-    Ok(page.finish())
+    with_body(page, formula)
 }
 
-/// The report in Markdown without its title, for a longer document.
-pub(super) fn section(formula: &Formula) -> Result<String> {
-    let mut page = Page::new(Markup::Markdown);
-    write_body(&mut page, formula, Proof::IfShort)?;
-    Ok(page.finish())
+impl Display for Formula {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&report(self, Markup::Text))
+    }
+}
+
+/// The report in Markdown without its title, for a longer document. Its own headings start at `###`.
+pub(crate) fn section(formula: &Formula) -> String {
+    with_body(Page::new(Markup::Markdown), formula)
 }
 
 /// A few lines of plain text.
-pub(super) fn summary(formula: &Formula) -> Vec<String> {
+pub(crate) fn summary(formula: &Formula) -> Vec<String> {
     let notation = Notation::new(formula, Style::Paper);
     let mut lines: Vec<String> = Vec::new();
     if formula.cases.len() <= FEW_CASES {
@@ -74,15 +80,15 @@ pub(super) fn summary(formula: &Formula) -> Vec<String> {
     lines.iter().map(|line| line.replace('`', "")).collect()
 }
 
-fn write_body(page: &mut Page, formula: &Formula, proof: Proof) -> Result<()> {
+fn with_body(mut page: Page, formula: &Formula) -> String {
     let notation = Notation::new(formula, Style::Paper);
     if formula.cases.len() > FEW_CASES {
-        let row = |((support, periods), residues): (Outline, Residues)| -> Vec<String> {
+        let row = |((evidence, periods), residues): (Outline, Residues)| -> Vec<String> {
             let [preperiod, period] =
                 periods.map_or_else(Default::default, |Periods { preperiod, period }| {
                     [preperiod, period].map(|polynomial| format!("`{}`", notation.polynomial(&polynomial)))
                 });
-            vec![class_name(formula, &residues), preperiod, period, support.name().to_owned()]
+            vec![class_name(formula, &residues), preperiod, period, evidence.name().to_owned()]
         };
         page.table(
             &["case", "preperiod", "period", "evidence"],
@@ -99,16 +105,17 @@ fn write_body(page: &mut Page, formula: &Formula, proof: Proof) -> Result<()> {
     {
         page.paragraph("A power that is not whole stops part of the way through its word.");
     }
-    write_exceptions(page, formula, notation);
+    write_exceptions(&mut page, formula, notation);
     page.item(&verdict(formula), &grounds(formula));
-    proof::write(page, formula, proof)
+    proof::write(&mut page, formula);
+    page.finish()
 }
 
 /// What a case says about periods, and on what evidence.
-type Outline = (Support, Option<Periods>);
+type Outline = (Evidence, Option<Periods>);
 
 fn outline(case: &Case) -> Outline {
-    (case.support(), case.periods())
+    (case.evidence(), case.periods())
 }
 
 /// Cases that differ only in their words, as one.
@@ -116,14 +123,7 @@ fn by_periods(formula: &Formula) -> Vec<(Outline, Residues)> {
     Residues::by_key(formula.cases.iter().map(|case| (outline(case), &case.residues)))
 }
 
-pub(super) fn class_name(formula: &Formula, residues: &Residues) -> String {
-    match Notation::new(formula, Style::Paper).class(residues) {
-        Some(class) => format!("`{class}`"),
-        None => format!("every `{}`", formula.parameter()),
-    }
-}
-
-fn headline(formula: &Formula, (support, periods): Outline, residues: &Residues) -> String {
+fn headline(formula: &Formula, (evidence, periods): Outline, residues: &Residues) -> String {
     let notation = Notation::new(formula, Style::Paper);
     let mut line = match formula.family.parameter {
         Some(_) => format!("{}: ", class_name(formula, residues)),
@@ -135,7 +135,7 @@ fn headline(formula: &Formula, (support, periods): Outline, residues: &Residues)
         notation.polynomial(&preperiod),
         notation.polynomial(&period)
     );
-    if formula.support() == Support::Proved { line } else { format!("{line} ({})", support.name()) }
+    if formula.evidence() == Evidence::Proved { line } else { format!("{line} ({})", evidence.name()) }
 }
 
 fn details(notation: Notation, case: &Case) -> Vec<String> {
@@ -199,34 +199,34 @@ fn write_exceptions(page: &mut Page, formula: &Formula, notation: Notation) {
 /// The evidence, in one line.
 pub(super) fn verdict(formula: &Formula) -> String {
     let (name, start) = (formula.parameter(), formula.family.start);
-    let count = |support: Support| formula.cases.iter().filter(|case| case.support() == support).count();
+    let count = |evidence: Evidence| formula.cases.iter().filter(|case| case.evidence() == evidence).count();
     let cases = formula.cases.len();
-    match formula.support() {
-        Support::Proved if formula.family.parameter.is_none() => "proved for every `n ≥ 0`".to_owned(),
-        Support::Proved => match formula.exceptions.last() {
+    match formula.evidence() {
+        Evidence::Proved if formula.family.parameter.is_none() => "proved for every `n ≥ 0`".to_owned(),
+        Evidence::Proved => match formula.exceptions.last() {
             None => format!("proved for every `{name} ≥ {start}` and every `n ≥ 0`"),
             Some(last) => format!(
                 "proved for every `{name} ≥ {}` and every `n ≥ 0`, and from `{name} = {start}` with the exceptions",
                 last.k + 1
             ),
         },
-        Support::Fitted if count(Support::Fitted) == cases => {
+        Evidence::Fitted if count(Evidence::Fitted) == cases => {
             format!("fitted, with no proof: a larger `{name}` may differ")
         }
-        Support::None if count(Support::None) == cases => "no formula found".to_owned(),
+        Evidence::None if count(Evidence::None) == cases => "no formula found".to_owned(),
         weakest => {
             let parts = [
-                (Support::Proved, "proved"),
-                (Support::Fitted, "fitted"),
-                (Support::None, "with no formula"),
+                (Evidence::Proved, "proved"),
+                (Evidence::Fitted, "fitted"),
+                (Evidence::None, "with no formula"),
             ];
-            let parts = parts.iter().filter(|(support, _)| count(*support) > 0);
+            let parts = parts.iter().filter(|(evidence, _)| count(*evidence) > 0);
             let parts: Vec<String> = parts
-                .map(|(support, words)| format!("{} {words}", counted(count(*support), "case")))
+                .map(|(evidence, words)| format!("{} {words}", counted(count(*evidence), "case")))
                 .collect();
             format!(
                 "{}: {}",
-                if weakest == Support::None { "incomplete" } else { "fitted in part" },
+                if weakest == Evidence::None { "incomplete" } else { "fitted in part" },
                 parts.join(", ")
             )
         }
@@ -256,7 +256,7 @@ fn grounds(formula: &Formula) -> Vec<String> {
             held_out.len()
         ));
     }
-    if formula.support() != Support::Proved {
+    if formula.evidence() != Evidence::Proved {
         lines.push(match formula.family.moves {
             _ if has_method(&formula.family) => {
                 "where there is no proof, the symbolic argument did not end within its budget".to_owned()
@@ -270,9 +270,9 @@ fn grounds(formula: &Formula) -> Vec<String> {
             }
         });
     }
-    if formula.support() == Support::None {
+    if formula.evidence() == Evidence::None {
         lines.push(format!(
-            "polynomials up to degree {MAX_DEGREE} were tried, on each residue class of `{name}`"
+            "polynomials up to degree {FITTED_DEGREE} were tried, on each residue class of `{name}`"
         ));
     }
     lines

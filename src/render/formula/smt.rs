@@ -8,11 +8,11 @@ use num_integer::Integer;
 use super::notation::{Notation, Style};
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
-use crate::games::subtraction::segments::{Letter, Position};
-use crate::prove::{
-    Class, Formula, Linear, MoveForm, Piece, Residues, Shape, Support, has_method, listed_moves,
-};
-use crate::render::markup::printable;
+use crate::games::subtraction::segments::Position;
+use crate::phrase::{Setting, phrase};
+use crate::prove::{Class, Formula, Linear, MoveForm, Piece, Residues, Shape, has_method, listed_moves};
+use crate::sequence::{Evidence, Letter};
+use crate::text::printable;
 
 /// Past this many copies of a cycle, or this size, no solver would finish.
 const MAX_COPIES: i128 = 200;
@@ -32,14 +32,18 @@ const PREAMBLE: &str = "\
 (declare-const y Int)
 ";
 
-pub(crate) fn smt(formula: &Formula) -> Result<String> {
+/// SMT-LIB questions with which a solver proves it again.
+pub fn smt(formula: &Formula) -> Result<String> {
     if formula.cases.iter().all(|case| case.shape().is_none()) || !has_method(&formula.family) {
-        return Err(Error::undecided("there is no symbolic proof to write as SMT-LIB")
-            .help("leave out --smt to see what was found"));
+        return Err(Error::undecided("there is no symbolic proof to write as SMT-LIB").help(phrase![
+            "leave out ",
+            Setting::Smt,
+            " to see what was found"
+        ]));
     }
     let mut script = Script { formula, text: String::new() };
     script.line(format!("; {}", printable(&formula.family.title)));
-    if formula.support() != Support::Proved {
+    if formula.evidence() != Evidence::Proved {
         script.line("; Only the proved cases are here: they do not cover every k.");
     }
     script.line(PREAMBLE.trim_end());
@@ -106,7 +110,7 @@ fn indexed(letters: &[String], first: usize) -> String {
 }
 
 fn too_large() -> Error {
-    Error::input("this proof is too large to write as SMT-LIB").help("leave out --smt")
+    Error::input("this proof is too large to write as SMT-LIB").help(phrase!["leave out ", Setting::Smt])
 }
 
 /// The questions about one case or exception, as conditions on n and k.
@@ -142,7 +146,7 @@ impl Script<'_> {
             std::iter::once(format!("(>= k {})", formula.family.start)).chain(exceptions),
         );
         self.line(format!("(define-fun usual ((k Int)) Bool {usual})"));
-        if formula.support() == Support::Proved && formula.family.parameter.is_some() {
+        if formula.evidence() == Evidence::Proved && formula.family.parameter.is_some() {
             let classes = formula.cases.iter().flat_map(|case| case.residues.classes(0));
             let covered = apply(
                 "or",

@@ -1,16 +1,7 @@
 //! The values along one side of a picture, and which of them get a tick.
 
-/// The value of each cell along an axis.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Spacing {
-    /// Evenly spaced, so that 10^10 heaps need no list.
-    Even {
-        first: i128,
-        step: i128,
-        count: u64,
-    },
-    Listed(Vec<i128>),
-}
+use crate::sweep::Spacing;
+use crate::text::grouped;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Axis {
@@ -27,50 +18,6 @@ pub(super) struct Tick {
     pub(super) label: String,
 }
 
-impl Spacing {
-    /// `values` in their order, recognised as evenly spaced if they are.
-    pub(crate) fn of(values: Vec<i128>) -> Spacing {
-        let gap = |pair: &[i128]| pair[1].checked_sub(pair[0]).filter(|&gap| gap != 0);
-        let step = values.get(..2).map_or(Some(1), gap);
-        match (values.first(), values.last(), step) {
-            (Some(&first), Some(&last), Some(step))
-                if last.checked_sub(first).is_some()
-                    && values.windows(2).all(|pair| gap(pair) == Some(step)) =>
-            {
-                Spacing::Even { first, step, count: values.len() as u64 }
-            }
-            _ => Spacing::Listed(values),
-        }
-    }
-
-    pub(crate) fn ascending(self) -> Spacing {
-        match self {
-            Spacing::Even { step: step @ ..0, count, .. } => {
-                Spacing::Even { first: self.value(count - 1), step: -step, count }
-            }
-            Spacing::Even { .. } => self,
-            Spacing::Listed(mut values) => {
-                values.sort_unstable();
-                Spacing::of(values)
-            }
-        }
-    }
-
-    pub(crate) fn count(&self) -> u64 {
-        match self {
-            Spacing::Even { count, .. } => *count,
-            Spacing::Listed(values) => values.len() as u64,
-        }
-    }
-
-    pub(crate) fn value(&self, cell: u64) -> i128 {
-        match self {
-            Spacing::Even { first, step, .. } => first + step * i128::from(cell),
-            Spacing::Listed(values) => values[cell as usize],
-        }
-    }
-}
-
 impl Axis {
     /// The side of a picture of one row.
     pub(crate) fn blank() -> Axis {
@@ -84,7 +31,7 @@ impl Axis {
             return Vec::new();
         }
         let count = self.spacing.count();
-        let tick = |cell: u64| Tick { cell, label: grouped(self.spacing.value(cell)) };
+        let tick = |cell: u64| Tick { cell, label: numeral(self.spacing.value(cell)) };
         let apart =
             |a: &Tick, b: &Tick| 2 * (place(b.cell) - place(a.cell)) >= room(&a.label) + room(&b.label);
         // No label is narrower than a digit, which bounds the number of ticks worth trying.
@@ -118,16 +65,13 @@ fn round_numbers() -> impl Iterator<Item = u64> {
 }
 
 /// A number with its thousands marked, from five digits on.
-pub(crate) fn grouped(value: i128) -> String {
-    let digits = value.unsigned_abs().to_string();
-    let mut text = if value < 0 { "−" } else { "" }.to_owned();
-    for (at, digit) in digits.chars().enumerate() {
-        if at > 0 && digits.len() > 4 && (digits.len() - at).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+pub(super) fn numeral(value: i128) -> String {
+    let size = value.unsigned_abs();
+    format!(
+        "{}{}",
+        if value < 0 { "−" } else { "" },
+        if size < 10_000 { size.to_string() } else { grouped(size) }
+    )
 }
 
 #[cfg(test)]
@@ -137,7 +81,7 @@ mod tests {
     fn labels(values: impl Iterator<Item = i128>, cell: i64) -> Vec<String> {
         let axis = Axis { name: "k".into(), title: "k".into(), spacing: Spacing::of(values.collect()) };
         let ticks = axis.ticks(|at| at as i64 * cell, |label| 10 * label.len() as i64 + 5);
-        assert!(ticks.iter().all(|tick| tick.label == grouped(axis.spacing.value(tick.cell))));
+        assert!(ticks.iter().all(|tick| tick.label == numeral(axis.spacing.value(tick.cell))));
         ticks.into_iter().map(|tick| tick.label).collect()
     }
 
@@ -153,6 +97,6 @@ mod tests {
 
     #[test]
     fn thousands_are_marked_from_five_digits() {
-        assert_eq!([1000, 10000, -1234567].map(grouped), ["1000", "10,000", "−1,234,567"]);
+        assert_eq!([1000, 10000, -1234567].map(numeral), ["1000", "10,000", "−1,234,567"]);
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::axis::grouped;
-use super::cells::Tile;
-use super::palette::{self, Palette, Rgb};
+use super::Picture;
+use super::axis::numeral;
+use super::palette::{self, Rgb, Scheme};
 use super::scale::Scale;
-use super::{Meaning, Picture};
+use crate::query::{Meaning, Tile};
 
 /// More numbers than this cannot be told apart by colour, and get a bar.
 const MOST_SWATCHES: usize = 12;
@@ -27,7 +27,7 @@ pub(super) struct Bar {
 }
 
 pub(super) struct Colouring<'a> {
-    kind: &'a Meaning,
+    picture: &'a Picture,
     /// What the legend is of; empty where its entries speak for themselves.
     pub(super) heading: String,
     /// In order of value.
@@ -60,7 +60,7 @@ impl<'a> Colouring<'a> {
                     label: label.into(),
                 })
                 .collect();
-        Colouring { kind: &picture.kind, heading, swatches, bar, marks, unknown, outside }
+        Colouring { picture, heading, swatches, bar, marks, unknown, outside }
     }
 
     /// The legend's entries, other than the bar.
@@ -70,7 +70,7 @@ impl<'a> Colouring<'a> {
 
     /// Which of the swatches a tile has exactly, if any.
     pub(super) fn swatch_of(&self, tile: Tile) -> Option<usize> {
-        let value: i128 = match (tile, self.kind) {
+        let value: i128 = match (tile, &self.picture.meaning) {
             (Tile::Value(value), _) => value,
             (Tile::Pool { count, sums }, Meaning::Truth) if sums[0] == count as f64 => 1,
             _ => return None,
@@ -80,7 +80,7 @@ impl<'a> Colouring<'a> {
 
     /// Where a tile is on the bar, from 0 to 1.
     pub(super) fn position(&self, tile: Tile) -> Option<f64> {
-        Some(self.bar.as_ref()?.scale.position(measure(tile, self.kind)?))
+        Some(self.bar.as_ref()?.scale.position(measure(tile, &self.picture.meaning)?))
     }
 
     pub(super) fn colour(&self, tile: Tile) -> Rgb {
@@ -102,7 +102,7 @@ impl<'a> Colouring<'a> {
     /// What is written in a tile that is large enough.
     pub(super) fn text(&self, tile: Tile) -> String {
         match tile {
-            Tile::Value(value) => self.kind.text(value),
+            Tile::Value(value) => self.picture.text(value),
             Tile::Unknown => "?".to_owned(),
             _ => String::new(),
         }
@@ -110,8 +110,8 @@ impl<'a> Colouring<'a> {
 }
 
 /// What a bar shows of a tile: a number, a mean, or the share of cells that lose or are false.
-pub(super) fn measure(tile: Tile, kind: &Meaning) -> Option<f64> {
-    match (tile, kind) {
+pub(super) fn measure(tile: Tile, meaning: &Meaning) -> Option<f64> {
+    match (tile, meaning) {
         (Tile::Value(value), _) => Some(value as f64),
         (Tile::Pool { count, sums }, Meaning::Number) => Some(sums[0] / count as f64),
         (Tile::Pool { count, sums }, _) => Some((count as f64 - sums[0]) / count as f64),
@@ -120,25 +120,25 @@ pub(super) fn measure(tile: Tile, kind: &Meaning) -> Option<f64> {
 }
 
 fn legend(picture: &Picture) -> (String, Vec<(i128, Swatch)>, Option<Bar>) {
-    let Picture { kind, cells, palette, quantity, .. } = picture;
-    let measures = || cells.tiles().filter_map(|tile| measure(tile, kind));
+    let Picture { meaning, cells, palette, quantity, .. } = picture;
+    let measures = || cells.tiles().filter_map(|tile| measure(tile, meaning));
     let swatch = |value: i128, colour: Rgb, label: &str| -> (i128, Swatch) {
-        (value, Swatch { colour, letter: kind.text(value), label: label.to_owned() })
+        (value, Swatch { colour, letter: picture.text(value), label: label.to_owned() })
     };
-    let bar = |scale: Scale, palette: &Palette, from: f64, to: f64| -> Option<Bar> {
+    let bar = |scale: Scale, palette: &Scheme, from: f64, to: f64| -> Option<Bar> {
         let colour = |at: usize| palette.at(from + (to - from) * at as f64 / (BAR_COLOURS - 1) as f64);
         Some(Bar { scale, colours: (0..BAR_COLOURS).map(colour).collect() })
     };
-    let pair = |palette: Palette, labels: [&str; 2]| -> Vec<(i128, Swatch)> {
+    let pair = |palette: Scheme, labels: [&str; 2]| -> Vec<(i128, Swatch)> {
         vec![swatch(0, palette.at(0.0), labels[0]), swatch(1, palette.at(1.0), labels[1])]
     };
     let largest_share = || measures().fold(0.0, f64::max);
-    match (kind, cells.tiling().is_pooled()) {
-        (Meaning::Outcome { .. }, false) => {
+    match (meaning, cells.tiling().is_pooled()) {
+        (Meaning::Outcome, false) => {
             let labels = ["the player to move loses", "the player to move wins"];
             (String::new(), pair(palette.for_outcomes(), labels), None)
         }
-        (Meaning::Outcome { .. }, true) => {
+        (Meaning::Outcome, true) => {
             let bar = bar(Scale::share(largest_share()), &palette.for_outcomes(), 1.0, 0.0);
             ("share of losing heaps".to_owned(), Vec::new(), bar)
         }
@@ -166,10 +166,10 @@ fn legend(picture: &Picture) -> (String, Vec<(i128, Swatch)>, Option<Bar>) {
         }
         (Meaning::Number, pooled) => match few_values(picture) {
             Some(values) => {
-                let swatches = values.iter().zip(palette.spacing(values.len()));
+                let swatches = values.iter().zip(palette.steps(values.len()));
                 (
                     quantity.clone(),
-                    swatches.map(|(&v, colour)| swatch(v, colour, &grouped(v))).collect(),
+                    swatches.map(|(&v, colour)| swatch(v, colour, &numeral(v))).collect(),
                     None,
                 )
             }

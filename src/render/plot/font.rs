@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use ab_glyph::{Font as _, FontRef, GlyphId, PxScale, point};
 use unicode_width::UnicodeWidthChar;
 
-use crate::render::markup::printable;
+use crate::text::printable;
 
 static REGULAR: LazyLock<FontRef<'static>> = LazyLock::new(|| load(dejavu::sans::regular()));
 static BOLD: LazyLock<FontRef<'static>> = LazyLock::new(|| load(dejavu::sans::bold()));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Xy;
+use crate::query::Xy;
 
 pub(crate) struct Guide {
     /// Level or upright lines between corners of cells, each from its top left end.

@@ -1,10 +1,11 @@
 //! Lays out a figure's legend: a colour bar, and swatches that flow into lines.
 
+use super::Picture;
 use super::colouring::{Bar, Colouring, Swatch};
 use super::font::Font;
 use super::palette::{FAINT_INK, GUIDE, INK};
 use super::scene::{Anchor, Rect, Scene};
-use super::{Meaning, Picture, Xy};
+use crate::query::{Meaning, Xy};
 
 /// What the cells show besides colour, which their swatches repeat.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +40,7 @@ pub(super) fn draw(
         draw_bar(scene, flow.column, bar, font);
     }
     // A number or a label is its own letter, and would only be said twice.
-    let has_letters = matches!(picture.kind, Meaning::Outcome { .. } | Meaning::Truth);
+    let has_letters = matches!(picture.meaning, Meaning::Outcome | Meaning::Truth);
     for (at, Swatch { colour, letter, label }) in colouring.entries().enumerate() {
         let key = flow.entry(scene, label);
         scene.fill(key, *colour);

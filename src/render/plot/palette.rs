@@ -38,9 +38,13 @@ const NAMED: [(&str, Gradient); 5] = [
     ("plasma", colorous::PLASMA),
 ];
 
-/// The choice of `--palette`. Each runs from the lowest value (a loss, false) to the highest.
+/// A picture's colours, from the lowest value (a loss, false) to the highest. It is parsed from a name such
+/// as `viridis`, or a list such as `#000,#fc0`; the default suits what is shown.
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Palette {
+pub struct Palette(pub(super) Scheme);
+
+#[derive(Clone, Debug, Default)]
+pub(super) enum Scheme {
     #[default]
     Fitting,
     Named(Gradient),
@@ -80,13 +84,13 @@ impl Rgb {
     }
 }
 
-impl Palette {
+impl Scheme {
     /// The colour at `position`, from 0 to 1.
     pub(super) fn at(&self, position: f64) -> Rgb {
         match self {
-            Palette::Fitting => Palette::Named(colorous::VIRIDIS).at(position),
-            Palette::Named(gradient) => Rgb(gradient.eval_continuous(position).into_array()),
-            Palette::Listed(stops) => {
+            Scheme::Fitting => Scheme::Named(colorous::VIRIDIS).at(position),
+            Scheme::Named(gradient) => Rgb(gradient.eval_continuous(position).into_array()),
+            Scheme::Listed(stops) => {
                 let along = position.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
                 let before = (along as usize).min(stops.len() - 2);
                 let past = along - before as f64;
@@ -96,30 +100,30 @@ impl Palette {
     }
 
     /// This palette for losses and wins.
-    pub(super) fn for_outcomes(&self) -> Palette {
+    pub(super) fn for_outcomes(&self) -> Scheme {
         self.or(&OUTCOME)
     }
 
     /// This palette for false and true.
-    pub(super) fn for_truth(&self) -> Palette {
+    pub(super) fn for_truth(&self) -> Scheme {
         self.or(&TRUTH)
     }
 
-    fn or(&self, fitting: &[Rgb]) -> Palette {
-        if let Palette::Fitting = self { Palette::Listed(fitting.to_vec()) } else { self.clone() }
+    fn or(&self, fitting: &[Rgb]) -> Scheme {
+        if let Scheme::Fitting = self { Scheme::Listed(fitting.to_vec()) } else { self.clone() }
     }
 
     /// Colours for `count` values that have an order.
-    pub(super) fn spacing(&self, count: usize) -> Vec<Rgb> {
+    pub(super) fn steps(&self, count: usize) -> Vec<Rgb> {
         match self {
-            Palette::Listed(colours) if count <= colours.len() => colours[..count].to_vec(),
+            Scheme::Listed(colours) if count <= colours.len() => colours[..count].to_vec(),
             _ => (0..count).map(|at| self.at(at as f64 / (count - 1).max(1) as f64)).collect(),
         }
     }
 
     /// Colours for `count` labels, which have none.
     pub(super) fn labels(&self, count: usize) -> Vec<Rgb> {
-        if count <= LABELS.len() { self.or(&LABELS).spacing(count) } else { self.spacing(count) }
+        if count <= LABELS.len() { self.or(&LABELS).steps(count) } else { self.steps(count) }
     }
 }
 
@@ -139,14 +143,20 @@ impl FromStr for Palette {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Palette, String> {
+        Scheme::parse(text).map(Palette)
+    }
+}
+
+impl Scheme {
+    fn parse(text: &str) -> Result<Scheme, String> {
         let name = text.trim().to_lowercase();
         if let Some((_, gradient)) = NAMED.iter().find(|(known, _)| *known == name) {
-            return Ok(Palette::Named(*gradient));
+            return Ok(Scheme::Named(*gradient));
         }
         match (name.as_str(), name.split(',').map(colour).collect::<Option<Vec<Rgb>>>()) {
-            ("default", _) => Ok(Palette::Fitting),
-            ("grey" | "gray", _) => Ok(Palette::Listed(GREYS.to_vec())),
-            (_, Some(colours)) if colours.len() > 1 => Ok(Palette::Listed(colours)),
+            ("default", _) => Ok(Scheme::Fitting),
+            ("grey" | "gray", _) => Ok(Scheme::Listed(GREYS.to_vec())),
+            (_, Some(colours)) if colours.len() > 1 => Ok(Scheme::Listed(colours)),
             _ => Err(format!(
                 "choose default, grey, {}, or two or more colours, as in '#000000,#ffcc00'",
                 NAMED.map(|(name, _)| name).join(", ")
@@ -177,7 +187,7 @@ mod tests {
 
     #[test]
     fn default_colours_differ_in_grey_and_without_red_and_green() {
-        for colours in [&OUTCOME[..], &TRUTH, &LABELS, &Palette::Fitting.spacing(8)] {
+        for colours in [&OUTCOME[..], &TRUTH, &LABELS, &Scheme::Fitting.steps(8)] {
             let colours = [colours, &[PAPER]].concat();
             for (at, &a) in colours.iter().enumerate() {
                 for &b in &colours[..at] {
@@ -200,7 +210,7 @@ mod tests {
 
     #[test]
     fn palettes_are_names_or_lists_of_colours() {
-        assert_eq!("#000, ffcc00".parse::<Palette>().unwrap().spacing(2), [Rgb::hex(0), Rgb::hex(0xffcc00)]);
+        assert_eq!("#000, ffcc00".parse::<Palette>().unwrap().0.steps(2), [Rgb::hex(0), Rgb::hex(0xffcc00)]);
         assert!("Viridis".parse::<Palette>().is_ok());
         assert!(
             ["", "#fff", "red,blue", "+12345,000000"].iter().all(|text| text.parse::<Palette>().is_err())

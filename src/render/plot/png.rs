@@ -7,11 +7,12 @@ use plotters::prelude::{BitMapBackend, Color, DrawingBackend, RGBColor};
 use super::palette::{PAPER, Rgb};
 use super::scene::{Anchor, Rect, Scene, Text};
 use super::size::Size;
-use super::{Picture, Xy, figure};
+use super::{Picture, figure};
 use crate::error::{Error, Result};
+use crate::query::Xy;
 
 /// The file's bytes; `bare` leaves out everything but the cells.
-pub(crate) fn render(picture: &Picture, size: Size, bare: bool) -> Result<Vec<u8>> {
+pub(super) fn render(picture: &Picture, size: Size, bare: bool) -> Result<Vec<u8>> {
     let scene = if bare { figure::bare(picture, size) } else { figure::full(picture, size) };
     Size::check_with_margins(scene.size)?;
     let mut pixels = PAPER.0.repeat(scene.size.x as usize * scene.size.y as usize);

@@ -1,6 +1,6 @@
 //! Where a number falls on a colour bar, and the bar's ticks.
 
-use super::axis::grouped;
+use super::axis::numeral;
 
 /// A linear bar will not do if the largest value is this many times the smallest, and most are below this part
 /// of it. Evenly spread values never are, however far they reach.
@@ -105,7 +105,7 @@ pub(super) fn decimal(value: f64) -> String {
     let text = if value.abs() >= 1e15 {
         format!("{value:.2e}").replace(".00e", "e")
     } else if value.abs() >= 100.0 || value == value.round() {
-        grouped(value.round() as i128)
+        numeral(value.round() as i128)
     } else {
         let places: usize = (2.0 - value.abs().log10().floor()) as usize;
         format!("{value:.places$}").trim_end_matches('0').trim_end_matches('.').to_owned()

@@ -1,8 +1,9 @@
 //! A figure as rectangles and lines of text in whole pixels: what the PNG and the SVG have in common.
 
-use super::Xy;
 use super::font::Font;
 use super::palette::Rgb;
+use crate::query::Xy;
+use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Rect {
@@ -90,7 +91,7 @@ impl Scene {
 
     pub(super) fn write(&mut self, text: &str, at: Xy<i32>, anchor: Anchor, font: Font, colour: Rgb) {
         if !text.is_empty() {
-            self.texts.push(Text { text: crate::render::markup::printable(text), at, anchor, font, colour });
+            self.texts.push(Text { text: printable(text), at, anchor, font, colour });
         }
     }
 

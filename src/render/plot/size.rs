@@ -1,9 +1,9 @@
 //! How large an image is, and how many cells each of its pixels holds.
 
-use super::Xy;
-use super::axis::grouped;
-use super::cells::Tiling;
+use super::axis::numeral;
 use crate::error::{Error, Result};
+use crate::phrase::{Setting, phrase};
+use crate::query::{Tiling, Xy};
 
 /// The area that cells grow to fill: a column of a paper at about 250 dots to the inch.
 const ROOM: Xy<u64> = Xy { x: 1440, y: 1200 };
@@ -55,9 +55,18 @@ impl Size {
             let smaller = (MOST_PIXELS / (cells.x as u128 * cells.y as u128)).isqrt();
             let fix = match smaller {
                 0 => {
-                    "narrow a range, or leave out --cell so that each pixel sums up several cells".to_owned()
+                    phrase![
+                        "narrow a range, or leave out ",
+                        Setting::Cell,
+                        " so that each pixel sums up several cells"
+                    ]
                 }
-                _ => format!("use --cell {smaller} or less, or leave out --cell"),
+                _ => phrase![
+                    "use ",
+                    Setting::Cell,
+                    format!(" {smaller} or less, or leave out "),
+                    Setting::Cell
+                ],
             };
             return Err(too_large(width as i128, height as i128).help(fix));
         }
@@ -73,7 +82,13 @@ impl Size {
     /// Refuses an image that its margins have taken well past the limit, as they do a very long strip.
     pub(super) fn check_with_margins(image: Xy<i32>) -> Result<()> {
         if image.x as u128 * image.y as u128 > 2 * MOST_PIXELS {
-            let fix = "add --bare to leave out the text and margins, or use a smaller --cell or none";
+            let fix = phrase![
+                "add ",
+                Setting::Bare,
+                " to leave out the text and margins, or use a smaller ",
+                Setting::Cell,
+                " or none"
+            ];
             return Err(too_large(image.x.into(), image.y.into()).help(fix));
         }
         Ok(())
@@ -92,6 +107,6 @@ fn pool(cells: u64, room: u64) -> u64 {
 }
 
 fn too_large(width: i128, height: i128) -> Error {
-    let (width, height, most) = (grouped(width), grouped(height), grouped(MOST_PIXELS as i128));
+    let (width, height, most) = (numeral(width), numeral(height), numeral(MOST_PIXELS as i128));
     Error::input(format!("the picture would be {width} × {height} pixels, and the limit is {most} in all"))
 }

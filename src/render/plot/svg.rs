@@ -11,9 +11,10 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::palette::Rgb;
 use super::scene::{Anchor, Rect, Scene, Text};
 use super::size::Size;
-use super::{Picture, Xy, figure, png};
+use super::{Picture, figure, png};
 use crate::error::{Error, Result};
-use crate::render::markup::printable;
+use crate::query::Xy;
+use crate::text::printable;
 
 /// Up to this many runs of one colour are paths, at about 16 bytes each. Paths stay sharp in every viewer and
 /// PDF converter, some of which blur an image.
@@ -24,7 +25,7 @@ const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 const PLOTTERS_EM: f64 = 1.24;
 
 /// The file's text; `bare` leaves out everything but the cells.
-pub(crate) fn render(picture: &Picture, size: Size, bare: bool) -> Result<String> {
+pub(super) fn render(picture: &Picture, size: Size, bare: bool) -> Result<String> {
     let scene = if bare { figure::bare(picture, size) } else { figure::full(picture, size) };
     let mut frame = String::new();
     let mut canvas = SVGBackend::with_string(&mut frame, (scene.size.x as u32, scene.size.y as u32));

@@ -2,13 +2,14 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::axis::{Axis, Spacing, Tick, grouped};
-use super::cells::{Tile, Tiling};
+use super::Picture;
+use super::axis::{Axis, Tick, numeral};
 use super::colouring::{Bar, Colouring};
 use super::font::wrap;
 use super::palette::Rgb;
-use super::{Meaning, Picture, Xy};
-use crate::render::markup::printable;
+use crate::query::{Meaning, Tile, Tiling, Xy};
+use crate::sweep::Spacing;
+use crate::text::printable;
 
 /// Lines kept free of cells: title, subtitle, two for the axes, three for the legend, a note and the prompt.
 const OTHER_LINES: u64 = 9;
@@ -18,18 +19,22 @@ const RESET: &str = "\x1b[0m";
 
 /// The colours that a terminal has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Colours {
+pub enum Colours {
+    /// Letters and shades stand for them.
     None,
     /// The 256 of xterm.
     Indexed,
+    /// Any of 2^24.
     True,
 }
 
+/// A terminal's window.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Window {
+pub struct Window {
     /// In characters.
-    pub(crate) size: Xy<u64>,
-    pub(crate) colours: Colours,
+    pub size: Xy<u64>,
+    /// Its colours.
+    pub colours: Colours,
 }
 
 impl Window {
@@ -77,7 +82,7 @@ impl Window {
 fn gutter(axis: &Axis) -> usize {
     let ends: [i128; 2] = [0, axis.spacing.count() - 1].map(|cell| axis.spacing.value(cell));
     let values: &[i128] = if let Spacing::Listed(values) = &axis.spacing { values } else { &ends };
-    let widest = values.iter().map(|&value| grouped(value).width()).max().unwrap_or(0);
+    let widest = values.iter().map(|&value| numeral(value).width()).max().unwrap_or(0);
     if axis.name.is_empty() { 0 } else { widest + 1 }
 }
 
@@ -92,7 +97,7 @@ enum Detail {
     HalfBlock,
 }
 
-struct Drawing<'a> {
+struct Sketch<'a> {
     picture: &'a Picture,
     colouring: Colouring<'a>,
     window: Window,
@@ -102,8 +107,8 @@ struct Drawing<'a> {
 }
 
 /// The picture's lines; `bare` leaves out everything but the cells.
-pub(crate) fn render(picture: &Picture, window: Window, bare: bool) -> String {
-    let drawing = Drawing::new(picture, window);
+pub(super) fn render(picture: &Picture, window: Window, bare: bool) -> String {
+    let drawing = Sketch::new(picture, window);
     let mut lines: Vec<String> = Vec::new();
     if !bare {
         lines.extend([&picture.title, &picture.subtitle].into_iter().flat_map(|text| window.wrap(text)));
@@ -116,8 +121,8 @@ pub(crate) fn render(picture: &Picture, window: Window, bare: bool) -> String {
     lines.iter().map(|line| format!("{}\n", if bare { line } else { line.trim_end() })).collect()
 }
 
-impl<'a> Drawing<'a> {
-    fn new(picture: &'a Picture, window: Window) -> Drawing<'a> {
+impl<'a> Sketch<'a> {
+    fn new(picture: &'a Picture, window: Window) -> Sketch<'a> {
         let colouring = Colouring::of(picture);
         let (room, tiles) = (window.room(&picture.axes), picture.cells.tiling().tiles());
         let widest =
@@ -133,7 +138,7 @@ impl<'a> Drawing<'a> {
             () => Detail::Symbol,
         };
         let symbols = symbols(&colouring);
-        Drawing { picture, colouring, window, detail, symbols }
+        Sketch { picture, colouring, window, detail, symbols }
     }
 
     fn tile_width(&self) -> usize {
@@ -161,7 +166,7 @@ impl<'a> Drawing<'a> {
             .filter(|(axis, _)| !axis.name.is_empty())
             .map(|(axis, way)| {
                 let [first, last] =
-                    [0, axis.spacing.count() - 1].map(|cell| grouped(axis.spacing.value(cell)));
+                    [0, axis.spacing.count() - 1].map(|cell| numeral(axis.spacing.value(cell)));
                 format!("{way}: {}, {first} to {last}", axis.title)
             })
             .collect();
@@ -174,7 +179,7 @@ impl<'a> Drawing<'a> {
             (tiling.tiles().x, if self.detail == Detail::HalfBlock { 2 } else { 1 });
         let tiles: Vec<Tile> = self.picture.cells.tiles().collect();
         let line = |(at, rows): (usize, &[Tile])| -> String {
-            let label = grouped(axis.spacing.value((at * per_line) as u64 * tiling.pool.y));
+            let label = numeral(axis.spacing.value((at * per_line) as u64 * tiling.pool.y));
             let label = match gutter(axis) {
                 width if width > 0 && !bare => format!("{label:>0$} ", width - 1),
                 _ => String::new(),
@@ -219,8 +224,8 @@ impl<'a> Drawing<'a> {
     }
 
     fn legend(&self) -> Vec<String> {
-        let (in_colour, kind) = (self.window.colours != Colours::None, &self.picture.kind);
-        let heading = match kind {
+        let (in_colour, meaning) = (self.window.colours != Colours::None, &self.picture.meaning);
+        let heading = match meaning {
             Meaning::Labels(_) if !in_colour && self.picture.cells.tiling().is_pooled() => {
                 "the commonest label"
             }
@@ -229,12 +234,12 @@ impl<'a> Drawing<'a> {
         // Each piece with its width, which escape sequences do not add to.
         let plain = |text: String| (text.width(), text);
         let says_itself = !in_colour && matches!(self.detail, Detail::Text(_));
-        let lead = if says_itself && *kind == Meaning::Number { "in each cell: " } else { "" };
+        let lead = if says_itself && *meaning == Meaning::Number { "in each cell: " } else { "" };
         let mut pieces: Vec<(usize, String)> =
             self.window.wrap(&format!("{lead}{heading}")).into_iter().map(plain).collect();
         pieces.extend(self.colouring.bar.iter().filter(|_| !says_itself).map(|bar| self.bar(bar)));
         for (at, swatch) in self.colouring.entries().enumerate() {
-            let is_value = at < self.symbols.len() && matches!(kind, Meaning::Number | Meaning::Labels(_));
+            let is_value = at < self.symbols.len() && matches!(meaning, Meaning::Number | Meaning::Labels(_));
             let key = match self.detail {
                 // Cells outside the grid are left blank.
                 _ if at >= self.symbols.len() && swatch.letter.is_empty() => continue,

@@ -1,10 +1,10 @@
 //! Periods too long for the memory budget: Brent's cycle search, which keeps one window and a stream.
 
-use super::Cycle;
 use super::needle::Needle;
 use super::window::{DELAY_WORDS, PeriodSearch, Tail};
 use crate::games::subtraction::Values;
 use crate::games::subtraction::engine::{Planes, Stream};
+use crate::sequence::Cycle;
 
 pub(super) fn search(game: &Planes, search: &PeriodSearch) -> Option<Cycle> {
     let values = search.values;
@@ -27,7 +27,7 @@ pub(super) fn search(game: &Planes, search: &PeriodSearch) -> Option<Cycle> {
         let tail = Tail { rows: planes.rows(values), words: planes.words(values), window: planes.window() };
         period = tail.least_period(period as usize, 1) as u64;
     }
-    Some(Cycle::new(preperiod(stream, values, period).into(), period.into()))
+    Some(Cycle { preperiod: preperiod(stream, values, period).into(), period: period.into() })
 }
 
 /// The distance at which the stream's last window comes again, if it does within about `patience` heaps.

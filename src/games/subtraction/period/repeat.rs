@@ -1,14 +1,7 @@
 //! Repeats in a table of values, found with the prefix function of Knuth, Morris and Pratt.
 
-use super::Cycle;
 use crate::games::subtraction::engine::Table;
-
-/// A preperiod and a period, which prove nothing by themselves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Repeat {
-    pub(crate) preperiod: u128,
-    pub(crate) period: u128,
-}
+use crate::sequence::Cycle;
 
 /// For each prefix of the `length` letters, its longest proper prefix that is also a suffix.
 fn borders(letter: &impl Fn(usize) -> u32, length: usize) -> Vec<u32> {
@@ -27,13 +20,13 @@ fn advance(letter: &impl Fn(usize) -> u32, borders: &[u32], mut matched: usize, 
     matched + usize::from(letter(matched) == next)
 }
 
-fn walk_back(value: impl Fn(usize) -> u32, heaps: usize, period: usize) -> Repeat {
+fn walk_back(value: impl Fn(usize) -> u32, heaps: usize, period: usize) -> Cycle {
     let mismatch: Option<usize> = (0..heaps - period).rfind(|&heap| value(heap) != value(heap + period));
-    Repeat { preperiod: mismatch.map_or(0, |heap| heap as u128 + 1), period: period as u128 }
+    Cycle { preperiod: mismatch.map_or(0, |heap| heap as u128 + 1), period: period as u128 }
 }
 
 /// The least period of the last half of the table, if it repeats there at least 4 times.
-pub(crate) fn candidate(table: &Table) -> Option<Repeat> {
+pub(crate) fn candidate(table: &Table) -> Option<Cycle> {
     let half = table.len().div_ceil(2);
     let border = *borders(&|back| table.value(table.len() - 1 - back), half).last()?;
     let period = half - border as usize;
@@ -52,5 +45,5 @@ pub(crate) fn in_values(values: &[u32], window: usize) -> Option<Cycle> {
         matched = advance(&letter, &borders, matched, letter(back));
         matched == window
     })?;
-    Some(Cycle(walk_back(|heap| values[heap], values.len(), end + 1 - window)))
+    Some(walk_back(|heap| values[heap], values.len(), end + 1 - window))
 }

@@ -4,10 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Cycle, Repeat};
 use crate::error::Result;
 use crate::games::subtraction::engine::Table;
 use crate::games::subtraction::moves::{Finite, Infinite};
+use crate::sequence::Cycle;
 
 /// How many moves beyond the table must leave a repeat standing before it is called observed.
 const MOVES_TRIED: usize = 100_000;
@@ -24,7 +24,7 @@ pub(crate) fn is_aperiodic(moves: &Infinite) -> bool {
 /// preperiod, a move congruent to a smaller one adds no option; and if the ratio keeps the head's
 /// residues among themselves, every later move is such a move.
 pub(crate) fn extends_head(head: &Finite, ratio: u128, cycle: Cycle) -> bool {
-    let Repeat { preperiod, period } = cycle.0;
+    let Cycle { preperiod, period } = cycle;
     let times_ratio = |size: u128| num_bigint::BigUint::from(size) * ratio % period;
     preperiod == 0
         && head.iter().all(|size| head.iter().any(|other| times_ratio(size) == (other % period).into()))
@@ -44,7 +44,7 @@ struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    fn new(moves: &'a Infinite, table: &'a Table, repeat: Repeat) -> Trial<'a> {
+    fn new(moves: &'a Infinite, table: &'a Table, repeat: Cycle) -> Trial<'a> {
         let (preperiod, period) = (repeat.preperiod as usize, repeat.period as usize);
         let all = (0..preperiod + period).map(|heap| (heap % period, table.value(heap)));
         let heaps = all.filter(|&(_, value)| value == 0 || matches!(table, Table::Grundy(_))).collect();
@@ -123,19 +123,19 @@ impl<'a> Trial<'a> {
 }
 
 /// The cycle, if `repeat`, which is the least one of the table's last half, holds for ever.
-pub(crate) fn prove(moves: &Infinite, table: &Table, repeat: Repeat) -> Result<Option<Cycle>> {
+pub(crate) fn prove(moves: &Infinite, table: &Table, repeat: Cycle) -> Result<Option<Cycle>> {
     let mut trial = Trial::new(moves, table, repeat);
     if trial.tried() < trial.preperiod {
         return Ok(None);
     }
     let residues = moves.members.residues_above(trial.tried() as i128, trial.period);
     let is_broken = (0..trial.period).any(|residue| residues[residue] && trial.breaks(residue));
-    Ok((!is_broken && trial.keeps_options()?).then_some(Cycle(repeat)))
+    Ok((!is_broken && trial.keeps_options()?).then_some(repeat))
 }
 
 /// Whether the repeat may be called observed: (b) is proved, since otherwise it would rest on moves that
 /// may not exist, and none of the next moves beyond the table breaks (a).
-pub(crate) fn is_plausible(moves: &Infinite, table: &Table, repeat: Repeat) -> Result<bool> {
+pub(crate) fn is_plausible(moves: &Infinite, table: &Table, repeat: Cycle) -> Result<bool> {
     let mut trial = Trial::new(moves, table, repeat);
     let heaps = table.len() as i128;
     // A set that may be finite must show a further move, and its filter is run only so far.

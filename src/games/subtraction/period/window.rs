@@ -4,9 +4,8 @@
 use std::sync::LazyLock;
 
 use super::needle::Needle;
-use super::{Cycle, brent};
 use crate::games::subtraction::Values;
-use crate::games::subtraction::engine::Planes;
+use crate::sequence::Cycle;
 
 /// Rounding the window to words, and looking at 64 offsets, delays a find by fewer words than this.
 pub(super) const DELAY_WORDS: u64 = 4;
@@ -22,43 +21,6 @@ pub(crate) struct PeriodSearch<'a> {
     pub(crate) heaps: u64,
     /// Past this many bytes, the search goes on without a table.
     pub(crate) memory: u64,
-}
-
-/// Extends `planes` until they repeat.
-#[inline]
-pub(crate) fn search(planes: &mut Planes, search: &PeriodSearch) -> Option<Cycle> {
-    let values = search.values;
-    let window = planes.window();
-    let wanted = search.heaps / 64 + DELAY_WORDS;
-    let most = planes.words_within(values, search.memory).min(wanted.try_into().unwrap_or(usize::MAX));
-    // Hashing costs a step for each heap of the window, so it waits until the table has cost as much.
-    let mut hash_at: usize = window * if search.guesses.is_empty() { 4 } else { 64 };
-    let mut words = planes.words(Values::Outcome).len().max(3 * window + 1).min(most);
-    let cycle = loop {
-        planes.extend(values, words);
-        let table = Tail { rows: planes.rows(values), words: planes.words(values), window };
-        if let Some(cycle) = search.guesses.iter().find_map(|&distance| table.cycle(distance, search.unit)) {
-            break cycle;
-        }
-        if words >= hash_at.min(most) {
-            if let Some(cycle) =
-                table.earlier_window().and_then(|distance| table.cycle(distance, search.unit))
-            {
-                break cycle;
-            }
-            hash_at = 2 * words;
-        }
-        if words as u64 >= wanted {
-            return None;
-        }
-        if words >= most {
-            break brent::search(planes, search)?;
-        }
-        words = (words + (words / 2).max(4)).min(most);
-    };
-    // The methods find a cycle at different lengths; this rule keeps the result the same for all.
-    (cycle.0.preperiod + cycle.0.period + planes.largest_move() as u128 <= search.heaps.into())
-        .then_some(cycle)
 }
 
 /// A table, looked at from its end.
@@ -90,7 +52,7 @@ impl Tail<'_> {
 
     /// The cycle, if the last window also lies `distance` heaps earlier.
     #[inline]
-    fn cycle(&self, distance: usize, unit: usize) -> Option<Cycle> {
+    pub(super) fn cycle(&self, distance: usize, unit: usize) -> Option<Cycle> {
         if distance > 64 * self.words.len() || !self.repeats(distance) {
             return None;
         }
@@ -102,7 +64,10 @@ impl Tail<'_> {
                 (holds_from / 64 < end).then(|| last_mismatch(row, holds_from / 64, end, distance)).flatten();
             holds_from = mismatch.map_or(holds_from, |bit| holds_from.max(bit + 1));
         }
-        Some(Cycle::new((holds_from - origin) as u128, self.least_period(distance, unit) as u128))
+        Some(Cycle {
+            preperiod: (holds_from - origin) as u128,
+            period: self.least_period(distance, unit) as u128,
+        })
     }
 
     /// Reduces a period by each prime factor for as long as the window still repeats.
@@ -118,7 +83,7 @@ impl Tail<'_> {
         period
     }
 
-    fn earlier_window(&self) -> Option<usize> {
+    pub(super) fn earlier_window(&self) -> Option<usize> {
         let needle = Needle::new(self.rows, self.words.end, self.window);
         needle.find(self.rows, self.words.clone()).map(|(end, early)| 64 * (self.words.end - end) - early)
     }

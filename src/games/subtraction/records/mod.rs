@@ -8,18 +8,19 @@ mod tests;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use search::RecordSearch;
 
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
 use crate::vector::Backend;
-pub(crate) use search::RecordSearch;
 
 /// The 2^m sets of moves up to m must be numbered by one word.
 const MAX_MOVE: u32 = 63;
 
 /// Sets searched together. Fewer leave lanes idle in the last rounds; more fall out of the cache.
-const BATCH: u64 = 4096;
+pub(crate) const BATCH: u64 = 4096;
 
 /// A set of moves: bit i stands for the move i + 1. Sets are searched in the order of these numbers.
 pub(crate) type Set = u64;
@@ -43,7 +44,7 @@ pub(crate) fn sets(m: u32) -> Range<Set> {
 }
 
 /// A longest period, and the first set that has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub(crate) period: u64,
     pub(crate) set: Set,
@@ -56,14 +57,8 @@ impl Record {
     }
 }
 
-/// The record among `sets`, on all threads; `None` if there are no sets.
+/// The record among `sets`, which should be about a `BATCH`; `None` if there are none.
 pub(crate) fn longest(sets: Range<Set>, values: Values) -> Option<Record> {
-    let batches = (sets.end - sets.start).div_ceil(BATCH);
-    let best_of = |batch: u64| -> Option<Record> {
-        let first = sets.start + batch * BATCH;
-        let periods = lanes::periods(first..sets.end.min(first + BATCH), values, Backend::best());
-        let period = *periods.iter().max()?;
-        Some(Record { period, set: first + periods.iter().position(|&found| found == period)? as u64 })
-    };
-    (0..batches).into_par_iter().filter_map(best_of).reduce_with(Record::better)
+    let periods = lanes::periods(sets.clone(), values, Backend::best());
+    periods.into_iter().zip(sets).map(|(period, set)| Record { period, set }).reduce(Record::better)
 }

@@ -1,17 +1,21 @@
-//! A search through several values of m, in steps short enough to report and save between them.
+//! A search through several values of m, and how far it has come.
 
 use std::ops::Range;
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::{BATCH, Record, Set, longest};
+use super::{Record, Set};
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
 
-/// Batches for each thread in one step: threads wait little for the last one, and a step of Grundy
-/// periods still takes well under a second.
-const STEP_BATCHES: u64 = 64;
+/// What a checkpoint keeps: the sets done, and the record of each row that was begun.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SearchState {
+    done: u64,
+    records: Vec<Record>,
+}
 
+#[derive(Clone)]
 pub(crate) struct RecordSearch {
     /// The sets of each row; none is empty.
     rows: Vec<Range<Set>>,
@@ -43,19 +47,15 @@ impl RecordSearch {
         &self.finished
     }
 
-    /// Searches a little further, on the current pool; false if nothing was left.
-    pub(crate) fn step(&mut self, threads: usize) -> Result<bool> {
-        let Some(sets) = self.rows.get(self.finished.len()) else {
-            return Ok(false);
-        };
-        let first = sets.start + self.current.map_or(0, |(searched, _)| searched);
-        let count = (sets.end - first).min(threads as u64 * STEP_BATCHES * BATCH);
-        let found = longest(first..first + count, self.values);
-        self.absorb(count, found.ok_or_else(|| Error::bug("a step had no set"))?).map(|()| true)
+    /// The sets still to search, row by row.
+    pub(crate) fn left(&self) -> Vec<Range<Set>> {
+        let mut left = self.rows[self.finished.len()..].to_vec();
+        left.iter_mut().zip(self.current).for_each(|(sets, (searched, _))| sets.start += searched);
+        left
     }
 
     /// Takes the record of the next `count` sets, which lie in one row.
-    fn absorb(&mut self, count: u64, found: Record) -> Result<()> {
+    pub(crate) fn absorb(&mut self, count: u64, found: Record) -> Result<()> {
         let (searched, best) = self
             .current
             .take()
@@ -70,18 +70,14 @@ impl RecordSearch {
         Ok(())
     }
 
-    /// For a checkpoint: the sets done, and the record of each row that was begun.
-    pub(crate) fn state(&self) -> Value {
-        let begun = self.finished.iter().chain(self.current.as_ref().map(|(_, best)| best));
-        let records: Value = begun.map(|best| json!({ "period": best.period, "set": best.set })).collect();
-        json!({ "done": self.done, "records": records })
+    pub(crate) fn state(&self) -> SearchState {
+        let begun = self.finished.iter().copied().chain(self.current.map(|(_, best)| best));
+        SearchState { done: self.done, records: begun.collect() }
     }
 
     /// Takes a new search to `state`; `None` if it cannot have been there.
-    pub(crate) fn restore(&mut self, state: &Value) -> Option<()> {
-        let done = state["done"].as_u64()?;
-        for (saved, sets) in state["records"].as_array()?.iter().zip(self.rows.clone()) {
-            let record = Record { period: saved["period"].as_u64()?, set: saved["set"].as_u64()? };
+    pub(crate) fn restore(&mut self, SearchState { done, records }: SearchState) -> Option<()> {
+        for (record, sets) in records.into_iter().zip(self.rows.clone()) {
             let count = size(&sets).min(done - self.done);
             (sets.start..sets.start + count).contains(&record.set).then_some(())?;
             record.confirm(self.values).and_then(|()| self.absorb(count, record)).ok()?;

@@ -4,8 +4,9 @@
 use num_integer::Integer;
 
 use super::position::{Attempt, Budget, Halt};
-use super::tape::{Letter, root_length};
+use super::tape::root_length;
 use crate::games::subtraction::Values;
+use crate::sequence::Letter;
 
 /// What a move larger than the heap reads: no value at all.
 pub(crate) const NO_OPTION: Letter = Letter::MAX;

@@ -1,10 +1,11 @@
 //! Extends a tape, a stretch at a time, until the last max(S) values repeat earlier ones.
 
 use super::automaton::{Automaton, Input, NO_OPTION};
-use super::least::{Cycle, least_period, least_preperiod};
+use super::least::{least_period, least_preperiod};
 use super::position::{Attempt, Budget, Halt, Position};
-use super::tape::{Letter, SEGMENT_STEPS, Tape};
+use super::tape::{SEGMENT_STEPS, Tape};
 use crate::games::subtraction::Values;
+use crate::sequence::{Cycle, Letter};
 
 /// A game, with its moves in two groups. Any grouping gives the same answer; only the cost differs.
 pub(crate) struct Recurrence<'a, P> {

@@ -2,13 +2,7 @@
 
 use super::position::{Attempt, Budget, Position};
 use super::tape::Tape;
-
-/// v(n + period) = v(n) for every n ≥ preperiod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Cycle<P> {
-    pub(crate) preperiod: P,
-    pub(crate) period: P,
-}
+use crate::sequence::Cycle;
 
 /// Let a run in the cycle have length ℓ and word w. By Fine and Wilf, a least period of at most
 /// ℓ − |w| is |w|. A larger one divides period / j for a prime j ≤ period / (ℓ − |w|).

@@ -10,11 +10,12 @@ mod tape;
 mod tests;
 
 pub(crate) use grow::Recurrence;
-pub(crate) use least::{Cycle, least_preperiod};
+pub(crate) use least::least_preperiod;
 pub(crate) use position::{Attempt, Budget, Halt, Position};
-pub(crate) use tape::{Letter, Segment, Tape, root_length};
+pub(crate) use tape::{Segment, Tape, root_length};
 
 use crate::games::subtraction::Values;
+use crate::sequence::{Cycle, Letter};
 
 /// Up to here a game is cheapest with every move short.
 const ALWAYS_SHORT: u128 = 16;
@@ -24,7 +25,8 @@ const ALWAYS_SHORT: u128 = 16;
 pub(crate) struct Segments {
     /// Exactly the preperiod and one period, with a boundary between the two.
     tape: Tape<u128>,
-    cycle: Cycle<u128>,
+    /// Both numbers are least.
+    pub(crate) cycle: Cycle,
 }
 
 /// Solves normal play with these sorted, distinct moves; `None` past `steps` or past 128 bits.
@@ -61,16 +63,6 @@ fn solve_split(moves: &[u128], short: usize, values: Values, steps: u64) -> Opti
 }
 
 impl Segments {
-    /// The least preperiod.
-    pub(crate) fn preperiod(&self) -> u128 {
-        self.cycle.preperiod
-    }
-
-    /// The least period.
-    pub(crate) fn period(&self) -> u128 {
-        self.cycle.period
-    }
-
     pub(crate) fn value(&self, heap: u128) -> u32 {
         let heap = self.reduce(heap).1;
         let segment = self.tape.holding(heap, &mut ());
@@ -81,7 +73,7 @@ impl Segments {
     pub(crate) fn count(&self, value: u32, below: u128) -> u128 {
         let (cycles, rest) = self.reduce(below);
         let per_cycle =
-            self.count_stored(value, self.tape.end()) - self.count_stored(value, self.preperiod());
+            self.count_stored(value, self.tape.end()) - self.count_stored(value, self.cycle.preperiod);
         cycles * per_cycle + self.count_stored(value, rest)
     }
 
@@ -93,8 +85,8 @@ impl Segments {
 
     /// The whole periods that can be taken from `heap`, and the stored heap that is left.
     fn reduce(&self, heap: u128) -> (u128, u128) {
-        let cycles = heap.saturating_sub(self.preperiod()) / self.period();
-        (cycles, heap - cycles * self.period())
+        let cycles = heap.saturating_sub(self.cycle.preperiod) / self.cycle.period;
+        (cycles, heap - cycles * self.cycle.period)
     }
 
     fn count_stored(&self, value: u32, below: u128) -> u128 {

@@ -1,9 +1,7 @@
 //! A sequence of values stored as segments, each a word repeated over an interval of heaps.
 
 use super::position::{Attempt, Budget, Position};
-
-/// A win/loss or Grundy value.
-pub(crate) type Letter = u16;
+use crate::sequence::Letter;
 
 /// Heap n of `start..end` has the value `word[(n - start) % word.len()]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -27,7 +27,7 @@ fn assert_least(table: &[u32], Cycle { preperiod, period }: Cycle<u128>) {
 }
 
 fn assert_solved(moves: &[u128], values: Values, solved: &Segments) {
-    let heaps = (solved.preperiod() + 2 * solved.period() + moves.last().unwrap_or(&0)) as usize + 2;
+    let heaps = (solved.cycle.preperiod + 2 * solved.cycle.period + moves.last().unwrap_or(&0)) as usize + 2;
     let table = definition(moves, values, (false, false), heaps);
     assert_least(&table, solved.cycle);
     assert!(table.iter().enumerate().all(|(heap, &value)| solved.value(heap as u128) == value));
@@ -39,7 +39,7 @@ fn assert_solved(moves: &[u128], values: Values, solved: &Segments) {
     }
     let spelt = solved.runs().flat_map(|(word, length)| word.iter().cycle().take(length as usize));
     let spelt: Vec<u32> = spelt.map(|&letter| letter.into()).collect();
-    assert_eq!(spelt, table[..(solved.preperiod() + solved.period()) as usize]);
+    assert_eq!(spelt, table[..(solved.cycle.preperiod + solved.cycle.period) as usize]);
 }
 
 /// A few small moves, and a few near multiples of one large number.
@@ -85,9 +85,9 @@ proptest! {
 fn the_judges_games_take_few_steps_at_any_size() {
     for k in (3..400).chain([65_535, 65_536, 999_999_999, 1_000_000_000, 3 << 100]) {
         let solved = solve(&[1, 2, k], Values::Outcome, 3000).unwrap();
-        assert_eq!((solved.preperiod(), solved.period()), (0, if k % 3 == 0 { k + 1 } else { 3 }));
+        assert_eq!((solved.cycle.preperiod, solved.cycle.period), (0, if k % 3 == 0 { k + 1 } else { 3 }));
         let solved = solve(&[1, k], Values::Outcome, 3000).unwrap();
-        assert_eq!((solved.preperiod(), solved.period()), (0, if k % 2 == 0 { k + 1 } else { 2 }));
+        assert_eq!((solved.cycle.preperiod, solved.cycle.period), (0, if k % 2 == 0 { k + 1 } else { 2 }));
     }
 }
 
@@ -106,7 +106,7 @@ fn a_repeat_is_reduced_to_the_least_period() {
         let repeat = Cycle { preperiod: 0, period: period * 30 };
         assert_eq!(least::least_period(&tape, repeat, &mut (), &mut Budget(STEPS)).unwrap().period, period);
     }
-    assert_eq!(solve(&[3, 24, 25], Values::Outcome, STEPS).unwrap().period(), 7);
+    assert_eq!(solve(&[3, 24, 25], Values::Outcome, STEPS).unwrap().cycle.period, 7);
 }
 
 #[test]

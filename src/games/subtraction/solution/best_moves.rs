@@ -4,11 +4,12 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Solution;
-use super::options::Tally;
 use super::track::Reader;
 use crate::error::{Error, Result};
+use crate::games::solved::Listing;
 use crate::games::subtraction::Values;
 use crate::games::subtraction::moves::{Interval, Moves};
+use crate::phrase::{Setting, phrase};
 use crate::sequence::{Bits, ones};
 
 /// Blocks this short are quicker heap by heap.
@@ -30,8 +31,8 @@ impl Solution {
         let (near, start) = (reader.near(first, count)?, out.len());
         let mut losing = Bits::default();
         reader.mask(0, near, count, &mut losing);
-        let mut winning = Bits::default();
-        winning.append(count, |done| !losing.word(done));
+        let mut winning = losing.clone();
+        winning.invert();
         out.resize(start + count, 0);
         let mut block = Pending {
             reader,
@@ -57,11 +58,14 @@ impl Solution {
         }
         for index in ones(block.pending) {
             let found =
-                self.moves_to(Values::Outcome, &(first + index), 0, Tally { listed: 1, counts: false })?;
+                self.moves_to(Values::Outcome, &(first + index), 0, Listing { listed: 1, counts: false })?;
             block.moves[index] =
                 found.smallest.first().map_or(Some(0), BigUint::to_i128).ok_or_else(|| {
-                    Error::input("overflow: the winning move does not fit in 128 bits")
-                        .help("`solve` without --print shows it whole")
+                    Error::input("overflow: the winning move does not fit in 128 bits").help(phrase![
+                        "`solve` without ",
+                        Setting::Print,
+                        " shows it whole"
+                    ])
                 })?;
         }
         Ok(())

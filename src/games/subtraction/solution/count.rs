@@ -7,8 +7,9 @@ use num_traits::{One, ToPrimitive};
 use super::Solution;
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
-use crate::games::subtraction::period::Repeat;
 use crate::lang::HeapRange;
+use crate::phrase::{Setting, phrase};
+use crate::sequence::Cycle;
 
 /// Heaps looked up one by one, for each step that the limit allows: a look-up is that much cheaper.
 const HEAPS_PER_STEP: u64 = 20;
@@ -35,10 +36,10 @@ impl Solution {
                     "counting with a step takes more than the limit of {} steps",
                     self.steps
                 ))
-                .help("count without a step, or raise the limit with --max-steps")),
+                .help(phrase!["count without a step, or raise the limit with ", Setting::MaxSteps])),
             }
         };
-        let Some(Repeat { preperiod, period }) = reader.track.repeat else {
+        let Some(Cycle { preperiod, period }) = reader.track.repeat else {
             return among(&BigUint::ZERO, &range.count);
         };
         let cycle_start: BigUint = (reader.track.lead.length + preperiod).into();

@@ -2,16 +2,17 @@
 
 use std::sync::Mutex;
 
-use super::solver::{Want, Wants, within_memory};
 use super::store::Store;
 use super::track::Track;
+use super::want::{Want, Wants, within_memory};
 use crate::error::Result;
 use crate::games::Convention;
 use crate::games::subtraction::engine::{self, FEW_MOVES, Planes, Sliding, Stream, Table};
 use crate::games::subtraction::moves::{Finite, Interval};
-use crate::games::subtraction::period::{self, Cycle, PeriodSearch, Periodicity};
+use crate::games::subtraction::period::{self, PeriodSearch};
 use crate::games::subtraction::{Values, segments};
 use crate::limits::Limits;
+use crate::sequence::{Cycle, Periodicity};
 
 /// Above this largest move, a table takes longer than segments do.
 const LARGE_MOVE: u128 = 1 << 17;
@@ -62,18 +63,16 @@ impl Work<'_> {
             return None;
         }
         let (store, cycle) = match *moves.intervals() {
-            [Interval { low, high }] if high > HUGE_INTERVAL => {
-                (Store::Interval { low, high }, Cycle::of_interval(low, high))
-            }
+            [Interval { low, high }] if high > HUGE_INTERVAL => interval(low, high),
             _ if moves.count() <= SEGMENT_MOVES => {
                 let steps = (moves.largest() / 8).min(4_000_000) as u64;
                 let segments = segments::solve(&moves.iter().collect::<Vec<u128>>(), values, steps)?;
-                let cycle = Cycle::of_segments(&segments);
+                let cycle = segments.cycle;
                 (Store::Segments(Box::new(segments)), cycle)
             }
             _ => return None,
         };
-        let stored = cycle.repeat().preperiod + cycle.repeat().period;
+        let stored = cycle.preperiod + cycle.period;
         Some(Track::new(values, store, stored, Periodicity::Proved(cycle)))
     }
 
@@ -126,7 +125,7 @@ impl Work<'_> {
         let searched: u64 = if moves.largest() < heaps.into() { heaps } else { 0 };
         let cycle = if searched > 0 { self.search(values, heaps) } else { None };
 
-        let needed = cycle.map_or(held, |cycle| (cycle.repeat().preperiod + cycle.repeat().period) as u64);
+        let needed = cycle.map_or(held, |cycle| (cycle.preperiod + cycle.period) as u64);
         let periodicity = cycle.map_or(Periodicity::None { searched }, Periodicity::Proved);
         let in_planes = self.planes.heaps(values).end;
         if needed <= in_planes
@@ -159,7 +158,7 @@ impl Work<'_> {
         let search =
             PeriodSearch { values, guesses: &guesses[..count], unit, heaps, memory: self.limits.memory };
         let cycle = period::search(self.planes, &search)?;
-        self.outcome_period = Some(cycle.repeat().period as usize);
+        self.outcome_period = Some(cycle.period as usize);
         Some(cycle)
     }
 
@@ -186,4 +185,9 @@ impl Work<'_> {
         let periodicity = cycle.map_or(Periodicity::None { searched }, Periodicity::Proved);
         Ok(Track::new(Values::Grundy, Store::Table(Table::Grundy(sliding.values)), stored, periodicity))
     }
+}
+
+/// For the moves `low..=high`, g(n) = n % (low + high) / low, and 0 begins only one run in a period.
+pub(super) fn interval(low: u128, high: u128) -> (Store, Cycle) {
+    (Store::Interval { low, high }, Cycle { preperiod: 0, period: low + high })
 }

@@ -14,20 +14,19 @@ mod store;
 mod tests;
 mod track;
 mod unbounded;
+mod want;
 
 use num_bigint::BigUint;
 
-pub(crate) use answer::Answer;
-pub(crate) use options::{Tally, WinningMoves};
-pub(crate) use solver::{Solver, Want, Wants};
+pub(crate) use solver::Solver;
+pub(crate) use want::{Want, Wants};
 
 use super::moves::Moves;
 use crate::error::Result;
 use crate::games::Convention;
 use crate::games::subtraction::Values;
 use crate::games::subtraction::engine::Planes;
-use crate::games::subtraction::period::Periodicity;
-use crate::sequence::Bits;
+use crate::sequence::{Bits, Periodicity};
 use track::{Reader, Track};
 
 #[derive(Debug)]
@@ -50,6 +49,17 @@ impl Solution {
     #[inline]
     pub(crate) fn periodicity(&self, values: Values) -> Periodicity {
         self.tracks[values as usize].periodicity
+    }
+
+    /// Whether, having been solved for `want`, it says of fewer heaps just what solving for those would.
+    pub(crate) fn serves_fewer(&self, values: Values, want: Want) -> bool {
+        let track = &self.tracks[values as usize];
+        // A search that proves nothing reports its length, and so does a count of endless moves.
+        let shows_length = match track.repeat {
+            Some(_) => track.periodicity.proved().is_none() || matches!(self.moves, Moves::Infinite(_)),
+            None => want.period && track.periodicity.searched().is_some(),
+        };
+        !shows_length && (want.heaps == 0 || self.reaches(values, &(want.heaps - 1).into()).is_ok())
     }
 
     /// Fails as undecided if `heap` is beyond what is computed or proved.

@@ -6,31 +6,16 @@ use num_traits::{ToPrimitive, Zero};
 use super::Solution;
 use super::track::{FAR, Reader};
 use crate::error::{Error, Result};
+use crate::games::solved::{Listing, WinningMoves};
 use crate::games::subtraction::Values;
 use crate::games::subtraction::moves::{Finite, Infinite, Interval, Moves, Scratch};
-use crate::games::subtraction::period::Repeat;
+use crate::phrase::{Setting, phrase};
+use crate::sequence::Cycle;
 
 /// Moves of an infinite set that are tried only to count the winning ones.
 const COUNTED: u64 = 200_000;
 /// The longest period whose residues are examined.
 const MAX_RESIDUES: u128 = 1 << 22;
-
-/// What is asked of a list of moves.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tally {
-    pub(crate) listed: usize,
-    /// Whether to go on, to count them all.
-    pub(crate) counts: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct WinningMoves {
-    /// Ascending, with none left out before the last.
-    pub(crate) smallest: Vec<BigUint>,
-    pub(crate) count: u128,
-    /// False if there may be more than `count`.
-    pub(crate) is_complete: bool,
-}
 
 /// One search, from `heap`, which `near` stands for.
 struct MoveSearch<'a> {
@@ -38,7 +23,7 @@ struct MoveSearch<'a> {
     heap: &'a BigUint,
     near: u128,
     target: i128,
-    tally: Tally,
+    listing: Listing,
     found: WinningMoves,
 }
 
@@ -49,11 +34,11 @@ impl Solution {
         values: Values,
         heap: &BigUint,
         target: i128,
-        tally: Tally,
+        listing: Listing,
     ) -> Result<WinningMoves> {
         let reader = self.reader(values);
         let found = WinningMoves { is_complete: true, ..WinningMoves::default() };
-        let mut search = MoveSearch { reader, heap, near: reader.near(heap, 1)?, target, tally, found };
+        let mut search = MoveSearch { reader, heap, near: reader.near(heap, 1)?, target, listing, found };
         let overshoots = self.convention.overshoot && !heap.is_zero() && reader.value(0) == target;
         match &self.moves {
             Moves::Finite(moves) => {
@@ -66,7 +51,11 @@ impl Solution {
             Moves::ByHeap(rule) => {
                 if *heap != search.near.into() {
                     let cause = "undecided: the rule reads n, and this heap does not fit in 128 bits";
-                    return Err(Error::undecided(cause).help("`--print win` needs no move"));
+                    return Err(Error::undecided(cause).help(phrase![
+                        "`",
+                        Setting::Print,
+                        " win` needs no move"
+                    ]));
                 }
                 let mut scratch = Scratch::default();
                 let (legal, beyond) = rule.at(search.near, overshoots, &mut scratch)?;
@@ -77,7 +66,7 @@ impl Solution {
             Moves::Infinite(moves) => {
                 search.among_infinite(moves, self.steps)?;
                 if overshoots && search.found.is_complete && search.near < FAR / 2 {
-                    let wanted = tally.listed - search.found.smallest.len();
+                    let wanted = listing.listed - search.found.smallest.len();
                     for size in moves.between(search.near as i128 + 1, i128::MAX).take(wanted) {
                         search.add((size? as u128).into());
                     }
@@ -88,16 +77,19 @@ impl Solution {
         if search.found.smallest.is_empty() && reader.value(search.near) > target {
             if !search.found.is_complete {
                 let cause = "undecided: a winning move exists, but it was not among the moves tried";
-                return Err(
-                    Error::undecided(cause).help("--max-steps tries more moves; `--print win` needs none")
-                );
+                return Err(Error::undecided(cause).help(phrase![
+                    Setting::MaxSteps,
+                    " tries more moves; `",
+                    Setting::Print,
+                    " win` needs none"
+                ]));
             }
             // In the table, this is a heap with no move in misère play. Beyond it, the values must be wrong.
             if reader.track.periodicity.proved().is_none()
                 && search.near >= reader.track.lead.length + reader.track.stored
             {
                 let cause = "undecided: the observed period is false, since it gives this heap a value that no move supports";
-                return Err(Error::undecided(cause).help("--max-heaps N searches further"));
+                return Err(Error::undecided(cause).help(phrase![Setting::MaxHeaps, " N searches further"]));
             }
         }
         Ok(search.found)
@@ -106,11 +98,11 @@ impl Solution {
 
 impl MoveSearch<'_> {
     fn has_room(&self) -> bool {
-        self.found.smallest.len() < self.tally.listed
+        self.found.smallest.len() < self.listing.listed
     }
 
     fn is_done(&self) -> bool {
-        !self.has_room() && !self.tally.counts
+        !self.has_room() && !self.listing.counts
     }
 
     fn add(&mut self, size: BigUint) {
@@ -121,7 +113,7 @@ impl MoveSearch<'_> {
     }
 
     fn all_of(&mut self, moves: Interval) {
-        let room = self.tally.listed - self.found.smallest.len();
+        let room = self.listing.listed - self.found.smallest.len();
         self.found.smallest.extend((moves.low..=moves.high).take(room).map(BigUint::from));
         self.found.count += moves.width();
     }
@@ -169,7 +161,7 @@ impl MoveSearch<'_> {
         let track = self.reader.track;
         let in_table = track.stored.min(self.near);
         self.found.is_complete = self.try_moves(moves, 1, in_table, |_| u64::MAX)?;
-        let Some(Repeat { preperiod, period }) = track.repeat.filter(|_| self.found.is_complete) else {
+        let Some(Cycle { preperiod, period }) = track.repeat.filter(|_| self.found.is_complete) else {
             return self
                 .try_moves(moves, in_table + 1, self.near, |_| u64::MAX)
                 .map(|all| self.found.is_complete &= all);

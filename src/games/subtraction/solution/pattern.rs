@@ -4,69 +4,31 @@ use super::Solution;
 use super::store::Store;
 use super::track::Reader;
 use crate::games::subtraction::Values;
-use crate::games::subtraction::period::Repeat;
-use crate::sequence::Bits;
+use crate::sequence::{Bits, Cycle, Letter, Pattern, STRETCH, WIN_LOSE, Word, outcomes};
 
-/// The longest word that is looked for as a repeated part.
-const MAX_WORD: usize = 32;
-/// A pattern longer than this says nothing to a reader, and is cut.
+/// A word longer than this says nothing to a reader, and is cut.
 const MAX_TEXT: usize = 400;
-/// Heaps read at a time.
-const STRETCH: u128 = 4096;
-/// Repeats that cover fewer heaps are clearer written out.
-const MIN_COVERED: u128 = 5;
 
 impl Solution {
-    /// The word of one period, after that of the preperiod and ` | ` if there is one.
-    pub(crate) fn pattern(&self) -> Option<String> {
-        let Repeat { preperiod, period } = self.periodicity(Values::Outcome).found()?;
+    pub(crate) fn pattern(&self) -> Option<Pattern> {
+        let Cycle { preperiod, period } = self.periodicity(Values::Outcome).found()?;
         let reader = self.reader(Values::Outcome);
-        let cycle = word(reader, preperiod, preperiod + period);
-        Some(if preperiod == 0 { cycle } else { format!("{} | {cycle}", word(reader, 0, preperiod)) })
+        Some(Pattern([word(reader, 0, preperiod), word(reader, preperiod, preperiod + period)]))
     }
 }
 
-fn letters(reader: Reader, first: u128, end: u128) -> Vec<u8> {
-    let mut bits = Bits::default();
-    reader.mask(0, first, (end - first).min(STRETCH) as usize, &mut bits);
-    (0..bits.len()).map(|index| if bits.get(index) { b'L' } else { b'W' }).collect()
+fn letters(reader: Reader, first: u128, end: u128) -> Vec<Letter> {
+    let mut losing = Bits::default();
+    reader.mask(0, first, (end - first).min(STRETCH as u128) as usize, &mut losing);
+    (0..losing.len()).map(|index| (!losing.get(index)).into()).collect()
 }
 
-/// Greedily, each time the repeated word that covers the most heaps.
-fn word(reader: Reader, mut heap: u128, end: u128) -> String {
-    let mut text = String::new();
-    let mut after_power = false;
-    while heap < end && text.len() < MAX_TEXT {
-        let ahead = letters(reader, heap, end);
-        let run =
-            |length: usize| length + ahead.iter().zip(&ahead[length..]).take_while(|(a, b)| a == b).count();
-        let repeated = (1..=MAX_WORD.min(ahead.len() / 2)).rev().filter(|&length| run(length) >= 2 * length);
-        let length = repeated
-            .max_by_key(|&length| {
-                if run(length) == ahead.len() { STRETCH as usize } else { run(length) / length * length }
-            })
-            .unwrap_or(1);
-        let covered = if run(length) as u128 == STRETCH {
-            long_run(reader, heap, end, length as u128)
-        } else {
-            run(length) as u128
-        };
-        let times = covered / length as u128;
-        let is_power = times > 1 && times * length as u128 >= MIN_COVERED;
-        if !text.is_empty() && (is_power || after_power) {
-            text.push(' ');
-        }
-        let part: String =
-            ahead[..if is_power { length } else { 1 }].iter().map(|&letter| char::from(letter)).collect();
-        text += &match (is_power, length) {
-            (false, _) => part,
-            (true, 1) => format!("{part}^{times}"),
-            (true, _) => format!("({part})^{times}"),
-        };
-        heap += if is_power { times * length as u128 } else { 1 };
-        after_power = is_power;
+fn word(reader: Reader, mut heap: u128, end: u128) -> (Word, bool) {
+    let mut word = Word(Vec::new());
+    while heap < end && word.spelled(|letters| outcomes(letters, WIN_LOSE)).len() < MAX_TEXT {
+        heap += word.take(&letters(reader, heap, end), |root| long_run(reader, heap, end, root as u128));
     }
-    if heap < end { text + " …" } else { text }
+    (word, heap < end)
 }
 
 /// For how many heaps from `first` the sequence has period `length`, given that it does for a stretch.
@@ -75,7 +37,7 @@ fn long_run(reader: Reader, first: u128, end: u128, length: u128) -> u128 {
     loop {
         let ahead = letters(reader, heap, end);
         let agreed = ahead.iter().zip(&ahead[length as usize..]).take_while(|(a, b)| a == b).count() as u128;
-        if agreed + length < STRETCH {
+        if agreed + length < STRETCH as u128 {
             return heap + agreed + length - first;
         }
         heap = regular_until(reader, heap).min(end).saturating_sub(length).max(heap + agreed);
@@ -97,7 +59,7 @@ fn regular_until(reader: Reader, heap: u128) -> u128 {
             });
             // By Fine and Wilf, a short word that shares a whole stretch with the repeat continues it.
             let run = ends.into_iter().find(|&(_, end)| end > inner);
-            run.filter(|&(word, _)| word <= STRETCH / 2).map_or(heap, |(_, end)| lead + end)
+            run.filter(|&(word, _)| word <= STRETCH as u128 / 2).map_or(heap, |(_, end)| lead + end)
         }
         _ => heap,
     }

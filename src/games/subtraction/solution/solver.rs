@@ -1,63 +1,19 @@
 //! Solving one game after another, each only as far as is wanted, in storage that is reused.
 
-use num_traits::ToPrimitive;
-
 use super::lead::Lead;
 use super::store::Store;
 use super::track::Track;
+use super::want::Wants;
 use super::{Solution, finite, unbounded};
 use crate::error::{Error, Result};
 use crate::games::Convention;
 use crate::games::subtraction::engine::Planes;
 use crate::games::subtraction::moves::{Finite, Moves};
-use crate::games::subtraction::period::{Cycle, Periodicity};
 use crate::games::subtraction::{Subtraction, Values};
-use crate::lang::{Env, HeapRange, Members};
+use crate::lang::{Env, Members};
 use crate::limits::Limits;
+use crate::sequence::{Cycle, Periodicity};
 use crate::vector::Backend;
-
-/// What is wanted of one sequence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Want {
-    pub(crate) period: bool,
-    /// One past the largest heap that will be read; `u128::MAX` stands for anything larger.
-    pub(crate) heaps: u128,
-    /// The same for the heaps that any table can reach, which are answered even if a far one is not.
-    pub(crate) near_heaps: u64,
-    /// How many heaps will be read, which decides whether a table is worth making.
-    pub(crate) cells: u128,
-    /// Whether to give up rather than take seconds.
-    pub(crate) if_cheap: bool,
-}
-
-impl Want {
-    pub(crate) const PERIOD: Want = Want { period: true, heaps: 0, near_heaps: 0, cells: 0, if_cheap: false };
-
-    /// Every heap below `heaps`.
-    pub(crate) fn table(heaps: u128) -> Want {
-        Want { heaps, cells: heaps, ..Want::default() }
-    }
-
-    /// Adds the heaps of `range`.
-    pub(crate) fn reading(self, range: &HeapRange, values: Values) -> Want {
-        let heaps = range.largest().to_u128().map_or(u128::MAX, |heap| heap.saturating_add(1));
-        let near_heaps =
-            u64::try_from(heaps).ok().filter(|&heaps| heaps <= unbounded::reach(values)).unwrap_or(0);
-        let cells = self.cells.saturating_add(range.count.to_u128().unwrap_or(u128::MAX));
-        Want { heaps: self.heaps.max(heaps), near_heaps: self.near_heaps.max(near_heaps), cells, ..self }
-    }
-
-    pub(super) fn is_nothing(&self) -> bool {
-        !self.period && self.heaps == 0
-    }
-
-    fn after(self, lead: Lead) -> Want {
-        Want { heaps: self.heaps.saturating_sub(lead.length), ..self }
-    }
-}
-
-/// For the outcomes, then for the Grundy values: indexed by `Values`.
-pub(crate) type Wants = [Want; 2];
 
 #[derive(Debug)]
 pub(crate) struct Solver {
@@ -99,6 +55,7 @@ impl Solver {
         &self.solution
     }
 
+    #[cfg(test)]
     pub(crate) fn into_solution(self) -> Solution {
         self.solution
     }
@@ -106,8 +63,12 @@ impl Solver {
     /// Solves `game` at the point whose values are in `slots`, which has room for the heap after them.
     #[inline]
     pub(crate) fn solve(&mut self, game: &Subtraction, slots: &[i128], wants: Wants) -> Result<&Solution> {
-        game.moves(Env { slots, steps: self.limits.steps }, &mut self.members, &mut self.solution.moves)?;
-        self.solve_moves(game.convention, wants)
+        self.start(game, slots).and_then(|()| self.solve_moves(game.convention, wants))
+    }
+
+    #[inline]
+    pub(crate) fn start(&mut self, game: &Subtraction, slots: &[i128]) -> Result<()> {
+        game.moves(Env { slots, steps: self.limits.steps }, &mut self.members, &mut self.solution.moves)
     }
 
     /// Solves the game with exactly these moves.
@@ -121,7 +82,8 @@ impl Solver {
         self.solve_moves(convention, wants)
     }
 
-    fn solve_moves(&mut self, convention: Convention, wants: Wants) -> Result<&Solution> {
+    /// Solves the game last started.
+    pub(crate) fn solve_moves(&mut self, convention: Convention, wants: Wants) -> Result<&Solution> {
         self.solution.convention = convention;
         let Solution { moves, planes, tracks, .. } = &mut self.solution;
         let mut finite = finite::Work {
@@ -135,7 +97,12 @@ impl Solver {
         for values in [Values::Outcome, Values::Grundy] {
             let (want, track) = (wants[values as usize], &mut tracks[values as usize]);
             let constant = |value: i128| {
-                Track::new(values, Store::Constant(value), 1, Periodicity::Proved(Cycle::CONSTANT))
+                Track::new(
+                    values,
+                    Store::Constant(value),
+                    1,
+                    Periodicity::Proved(Cycle { preperiod: 0, period: 1 }),
+                )
             };
             let mut lead = Lead::NONE;
             *track = match moves {
@@ -183,20 +150,4 @@ impl Solver {
         }
         Ok(&self.solution)
     }
-}
-
-#[inline]
-pub(super) fn within_memory(bytes: u128, limits: &Limits) -> Result<()> {
-    if bytes <= limits.memory.into() { Ok(()) } else { Err(too_large(bytes, limits)) }
-}
-
-#[cold]
-fn too_large(bytes: u128, limits: &Limits) -> Error {
-    let megabytes = bytes.div_ceil(1 << 20);
-    Error::input(format!(
-        "this game needs about {} KB for its tables, past the memory limit of {} KB",
-        bytes.div_ceil(1 << 10),
-        limits.memory >> 10
-    ))
-    .help(format!("raise it with --max-memory {megabytes}M, or ask for fewer heaps"))
 }

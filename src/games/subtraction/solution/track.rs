@@ -8,8 +8,8 @@ use super::store::{Store, Stored};
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
 use crate::games::subtraction::engine::Planes;
-use crate::games::subtraction::period::{Periodicity, Repeat};
-use crate::sequence::Bits;
+use crate::phrase::{Setting, phrase};
+use crate::sequence::{Bits, Cycle, Periodicity};
 
 /// Heaps past this are replaced by a congruent one just below it, which leaves room to look back by any move.
 pub(super) const FAR: u128 = 1 << 127;
@@ -22,7 +22,7 @@ pub(super) struct Track {
     /// Heaps in the store, which are counted from the end of the lead.
     pub(super) stored: u128,
     /// How the store goes on; it holds the whole first period.
-    pub(super) repeat: Option<Repeat>,
+    pub(super) repeat: Option<Cycle>,
     /// Of the whole sequence, with its lead.
     pub(super) periodicity: Periodicity,
 }
@@ -47,7 +47,7 @@ impl Track {
 
     /// Puts `lead` in front, and walks the preperiod back into it.
     pub(super) fn lead_with(&mut self, lead: Lead, planes: &Planes) {
-        if let Some(Repeat { preperiod, period }) = self.periodicity.found() {
+        if let Some(Cycle { preperiod, period }) = self.periodicity.found() {
             let stored = Stored { store: &self.store, planes, values: self.values };
             let preperiod: u128 = if preperiod > 0 || lead.renaming != Renaming::None {
                 lead.length + preperiod
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
         let known = self.track.lead.length + self.track.stored;
         match (small, self.track.repeat) {
             (Some(heap), repeat) if repeat.is_some() || heap + count as u128 <= known => Ok(heap),
-            (None, Some(Repeat { preperiod, period })) if preperiod.saturating_add(period) < FAR / 4 => {
+            (None, Some(Cycle { preperiod, period })) if preperiod.saturating_add(period) < FAR / 4 => {
                 Ok(FAR - period + ((heap - (FAR - period)) % period).to_u128().unwrap_or(0))
             }
             _ => Err(self.out_of_reach(heap + count.saturating_sub(1), known)),
@@ -107,21 +107,31 @@ impl<'a> Reader<'a> {
         let (why, fix) = match self.track.periodicity {
             Periodicity::Aperiodic => (
                 format!("the {sequence} sequence has no period"),
-                "--max-heaps N computes the table as far as N",
+                phrase![Setting::MaxHeaps, " N computes the table as far as N"],
             ),
             Periodicity::Observed { repeat, .. } => (
                 format!("the {sequence} period {} is only observed, not proved", repeat.period),
-                "`solve --trust-observed` uses that period anyway; --max-heaps N computes and searches as far as N",
+                phrase![
+                    "`solve ",
+                    Setting::TrustObserved,
+                    "` uses that period anyway; ",
+                    Setting::MaxHeaps,
+                    " N computes and searches as far as N"
+                ],
             ),
             Periodicity::None { searched: 0 } => (
                 format!(
                     "no {sequence} period was sought, as these moves need a table longer than the search"
                 ),
-                "--max-heaps N allows one of N heaps; it must be a few times the largest move",
+                phrase![
+                    Setting::MaxHeaps,
+                    " N allows one of N heaps; it must be a few times the largest move"
+                ],
             ),
-            _ => {
-                (format!("no {sequence} period was found"), "--max-heaps N computes and searches as far as N")
-            }
+            _ => (
+                format!("no {sequence} period was found"),
+                phrase![Setting::MaxHeaps, " N computes and searches as far as N"],
+            ),
         };
         Error::undecided(format!("undecided: {heap} is beyond the {known} heaps computed, and {why}"))
             .help(fix)
@@ -131,7 +141,7 @@ impl<'a> Reader<'a> {
         let Track { lead, stored, repeat, .. } = self.track;
         let in_lead = lead.length.saturating_sub(first).min(count as u128) as usize;
         let (first, count) = (first.saturating_sub(lead.length), count - in_lead);
-        let Some(Repeat { preperiod, period }) = repeat.filter(|_| first + count as u128 > *stored) else {
+        let Some(Cycle { preperiod, period }) = repeat.filter(|_| first + count as u128 > *stored) else {
             return Parts { lead: in_lead, stored: [(first, count), (0, 0)], copied: None };
         };
         let first = if first < preperiod { first } else { preperiod + (first - preperiod) % period };
@@ -189,7 +199,7 @@ impl<'a> Reader<'a> {
         let count = |first: u128, end: u128| {
             lead.renaming.undo(value).map_or(0, |value| self.stored().count(value, first, end))
         };
-        let Some(Repeat { preperiod, period }) = repeat.filter(|_| end > *stored) else {
+        let Some(Cycle { preperiod, period }) = repeat.filter(|_| end > *stored) else {
             return in_lead + count(first, end);
         };
         let (early, first) = (count(first.min(preperiod), preperiod), first.max(preperiod));
@@ -212,7 +222,7 @@ impl<'a> Reader<'a> {
             |first: u128, end: u128| self.stored().last(lead.renaming.undo(value)?, first.min(end), end);
         let in_store = match repeat.filter(|_| to > *stored) {
             None => last(from, to),
-            Some(Repeat { preperiod, period }) => {
+            Some(Cycle { preperiod, period }) => {
                 // The unfinished period, the whole one before it, and then the preperiod.
                 let shift = (to - preperiod) / period * period;
                 let shifted = |shift: u128, end: u128| {

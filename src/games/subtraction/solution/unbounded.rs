@@ -2,16 +2,16 @@
 //! period is proved or the search ends.
 
 use super::finite::Work;
-use super::solver::{Want, within_memory};
 use super::store::Store;
 use super::track::Track;
+use super::want::{Want, reach, within_memory};
 use crate::error::Result;
 use crate::games::Convention;
-use crate::games::subtraction::Values;
 use crate::games::subtraction::engine::{self, Ranks, Sliding, Table};
 use crate::games::subtraction::moves::{Finite, HeapRule, Infinite};
-use crate::games::subtraction::period::{self, Periodicity, Repeat};
+use crate::games::subtraction::{Values, period};
 use crate::limits::{Limits, MAX_MOVE};
+use crate::sequence::{Cycle, Periodicity};
 use crate::vector::Backend;
 
 const FIRST_HEAPS: u64 = 256;
@@ -19,11 +19,6 @@ const FIRST_HEAPS: u64 = 256;
 const SEARCH_HEAPS: u64 = 1_000_000;
 /// A default search ends early once a table has taken this many steps, since the next may take 16 times more.
 const SEARCH_WORK: u64 = 40_000_000;
-
-/// The largest table made without --max-heaps: some seconds for the squares.
-pub(super) fn reach(values: Values) -> u64 {
-    if values == Values::Outcome { 100_000_001 } else { 10_000_001 }
-}
 
 /// The lengths that a table goes through.
 struct Growth {
@@ -69,14 +64,14 @@ fn afford(values: Values, heaps: usize, limits: &Limits) -> Result<()> {
 }
 
 /// Long runs of wins are common between ever rarer losses, so one counts only if it began very early.
-fn observed(table: &Table) -> Option<Repeat> {
+fn observed(table: &Table) -> Option<Cycle> {
     period::candidate(table).filter(|repeat| {
         let mut cycle = repeat.preperiod as usize..(repeat.preperiod + repeat.period) as usize;
         repeat.preperiod.pow(2) <= table.len() as u128 || cycle.any(|heap| table.value(heap) == 0)
     })
 }
 
-fn unproved(repeat: Option<Repeat>, searched: u64) -> Periodicity {
+fn unproved(repeat: Option<Cycle>, searched: u64) -> Periodicity {
     repeat.map_or(Periodicity::None { searched }, |repeat| Periodicity::Observed { repeat, searched })
 }
 

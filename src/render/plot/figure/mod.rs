@@ -1,8 +1,8 @@
 //! Lays out a figure from the top: title, cells between their axes, legend. Margins are measured from the text
 //! that goes in them, so nothing is clipped and nothing overlaps.
 
+use super::Picture;
 use super::axis::Tick;
-use super::cells::Tile;
 use super::colouring::Colouring;
 use super::font::Font;
 use super::guide::Guide;
@@ -10,7 +10,8 @@ use super::legend::{self, CellMarks};
 use super::palette::{FAINT_INK, GUIDE, INK, PAPER};
 use super::scene::{Anchor, Rect, Scene};
 use super::size::Size;
-use super::{Picture, Xy};
+use crate::query::{Tile, Xy};
+use crate::text::printable;
 
 /// Borders would swallow cells smaller than this.
 const BORDERS_FROM: i32 = 12;
@@ -214,7 +215,7 @@ fn cell_font(picture: &Picture, colouring: &Colouring, size: Size, em: i32) -> O
     if size.tiling.tiles().x * size.tiling.tiles().y > MOST_MARKED_CELLS {
         return None;
     }
-    let texts = picture.cells.tiles().map(|tile| crate::render::markup::printable(&colouring.text(tile)));
+    let texts = picture.cells.tiles().map(|tile| printable(&colouring.text(tile)));
     let widest = texts.max_by_key(|text| Font::regular(1000).width(text))?;
     let sizes =
         (SMALLEST_LETTER.max(em * 9 / 20)..=(size.tile.x.min(size.tile.y) * 11 / 20).min(em * 6 / 5)).rev();

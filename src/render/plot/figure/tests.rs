@@ -3,10 +3,11 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::query::Cells;
 use crate::render::plot::Meaning;
-use crate::render::plot::axis::{Axis, Spacing};
-use crate::render::plot::cells::Cells;
-use crate::render::plot::palette::Palette;
+use crate::render::plot::axis::Axis;
+use crate::render::plot::palette::Scheme;
+use crate::sweep::Spacing;
 
 fn overlap(a: Rect, b: Rect) -> bool {
     a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
@@ -24,7 +25,7 @@ fn axis() -> impl Strategy<Value = Axis> {
 
 fn kind() -> impl Strategy<Value = Meaning> {
     prop_oneof![
-        Just(Meaning::Outcome { win: "W".into(), lose: "L".into() }),
+        Just(Meaning::Outcome),
         Just(Meaning::Truth),
         Just(Meaning::Number),
         prop::collection::vec("[a-zW ]{0,12}|[a-zW ]{80,120}", 1..6).prop_map(Meaning::Labels),
@@ -32,10 +33,10 @@ fn kind() -> impl Strategy<Value = Meaning> {
 }
 
 /// Fills the first row of tiles and leaves the others outside the grid, which is enough for every legend.
-fn cells(size: Size, kind: &Meaning, largest: i128) -> Cells {
-    let mut cells = Cells::new(size.tiling, kind);
+fn cells(size: Size, meaning: &Meaning, largest: i128) -> Cells {
+    let mut cells = Cells::new(size.tiling, meaning);
     for tile in 0..size.tiling.tiles().x as u64 {
-        let value = match kind {
+        let value = match meaning {
             Meaning::Number => largest / (i128::from(tile) + 1),
             Meaning::Labels(labels) => (tile % labels.len() as u64).into(),
             _ => (tile % 2).into(),
@@ -52,7 +53,7 @@ proptest! {
     fn text_is_inside_the_image_and_clear_of_other_text(
         x in axis(),
         y in axis(),
-        kind in kind(),
+        meaning in kind(),
         title in "[a-zW ]{0,200}",
         largest in prop_oneof![Just(3), Just(5000), Just(i128::MAX)],
         pixels in prop::option::of(1..70_u32),
@@ -64,9 +65,9 @@ proptest! {
             quantity: title[..title.len() / 3].to_owned(),
             title,
             axes: Xy { x, y },
-            cells: cells(size, &kind, largest),
-            kind,
-            palette: Palette::Fitting,
+            cells: cells(size, &meaning, largest),
+            meaning,
+            letters: ['W', 'L'], palette: Scheme::Fitting,
             guide: None,
         };
         let scene = full(&picture, size);

@@ -10,15 +10,16 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use serde_json::{Value, json};
 
-use super::axis::{Axis, Spacing};
-use super::cells::{Cells, Tile, Tiling};
+use super::Picture;
+use super::axis::Axis;
 use super::colouring::{Bar, Colouring, Swatch, measure};
 use super::palette::GUIDE;
 use super::scale::decimal;
 use super::svg::escape;
-use super::{Meaning, Picture, Xy};
 use crate::error::{Error, Result};
-use crate::render::markup::printable;
+use crate::query::{Cells, Meaning, Tile, Tiling, Xy};
+use crate::sweep::Spacing;
+use crate::text::printable;
 
 /// The page averages every visible tile for each frame; this many keep that to a few hundredths of a second.
 const MOST_TILES: u64 = 4_000_000;
@@ -43,7 +44,7 @@ pub(crate) fn tiling(cells: Xy<u64>) -> Tiling {
     Tiling { cells, pool: Xy { x: pool(cells.x), y: pool(cells.y) } }
 }
 
-pub(crate) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
+pub(super) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
     let colouring = Colouring::of(picture);
     let tiling = picture.cells.tiling();
     let describe = |tile: Tile| -> (String, String, [u8; 3]) {
@@ -109,16 +110,16 @@ fn bar(bar: &Bar) -> Value {
 }
 
 fn value_text(picture: &Picture, tile: Tile) -> String {
-    let (name, measured) = (&picture.quantity, measure(tile, &picture.kind).unwrap_or(0.0));
-    match (tile, &picture.kind) {
+    let (name, measured) = (&picture.quantity, measure(tile, &picture.meaning).unwrap_or(0.0));
+    match (tile, &picture.meaning) {
         (Tile::Outside, _) => "outside the grid".to_owned(),
         (Tile::Unknown, _) => "no proved period".to_owned(),
-        (Tile::Value(0), Meaning::Outcome { .. }) => "the player to move loses".to_owned(),
-        (Tile::Value(_), Meaning::Outcome { .. }) => "the player to move wins".to_owned(),
+        (Tile::Value(0), Meaning::Outcome) => "the player to move loses".to_owned(),
+        (Tile::Value(_), Meaning::Outcome) => "the player to move wins".to_owned(),
         (Tile::Value(value), Meaning::Truth) => (value != 0).to_string(),
         (Tile::Value(value), Meaning::Number) => format!("{name} = {value}"),
-        (Tile::Value(label), labels) => labels.text(label),
-        (Tile::Pool { count, sums }, Meaning::Outcome { .. }) => {
+        (Tile::Value(label), _) => picture.text(label),
+        (Tile::Pool { count, sums }, Meaning::Outcome) => {
             format!("{} of {count} lose", count as f64 - sums[0])
         }
         (Tile::Pool { count, sums }, Meaning::Truth) => {

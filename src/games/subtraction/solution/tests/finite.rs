@@ -7,11 +7,12 @@ use super::{BOTH, Oracle, everything};
 use crate::games::Convention;
 use crate::games::subtraction::Values;
 use crate::games::subtraction::moves::Finite;
-use crate::games::subtraction::period::{Cycle, Periodicity, Repeat};
+use crate::games::subtraction::solution::finite::interval;
 use crate::games::subtraction::solution::store::Store;
 use crate::games::subtraction::solution::track::Track;
 use crate::games::subtraction::solution::{Solution, Solver, Want};
 use crate::limits::Limits;
+use crate::sequence::{Cycle, Periodicity, WIN_LOSE};
 use crate::testing::{self, seeded};
 use crate::vector::Backend;
 
@@ -21,7 +22,7 @@ fn solve(moves: &[usize], convention: Convention, wants: [Want; 2], limits: Limi
     solver.into_solution()
 }
 
-fn repeats(solution: &Solution) -> [Repeat; 2] {
+fn repeats(solution: &Solution) -> [Cycle; 2] {
     BOTH.map(|values| solution.periodicity(values).proved().expect("a finite set has a period"))
 }
 
@@ -59,9 +60,9 @@ proptest! {
         solution.smallest_moves(&(far - 4u8), 5, &mut best).unwrap();
         prop_assert_eq!(best[4], oracle.moves_to(heaps - 1, 0).first().map_or(0, |&size| size as i128));
 
-        let Repeat { preperiod, period } = found[0];
+        let Cycle { preperiod, period } = found[0];
         let letter = |heap: u128| [if heap == preperiod && heap > 0 { "|" } else { "" }, if oracle.grundy[heap as usize] == 0 { "L" } else { "W" }].concat();
-        let pattern = solution.pattern().unwrap();
+        let pattern = solution.pattern().unwrap().spelled(WIN_LOSE);
         prop_assert!(pattern.contains('…') || expand(&pattern) == (0..preperiod + period).map(letter).collect::<String>(), "{}", pattern);
     }
 
@@ -91,11 +92,11 @@ proptest! {
         let moves: Vec<usize> = (low..=low + width).collect();
         let mut solution = solve(&moves, Convention::NORMAL, [Want::default(); 2], Limits::DEFAULT);
         let (low, high) = (low as u128, (low + width) as u128);
-        let cycle = Cycle::of_interval(low, high);
-        solution.tracks = BOTH.map(|values| Track::new(values, Store::Interval { low, high }, low + high, Periodicity::Proved(cycle)));
+        let cycle = interval(low, high).1;
+        solution.tracks = BOTH.map(|values| Track::new(values, interval(low, high).0, low + high, Periodicity::Proved(cycle)));
         let rule = |_| moves.clone();
         let oracle = Oracle::new(&rule, Convention::NORMAL, 400);
-        BOTH.into_iter().for_each(|values| oracle.assert_least(values, cycle.repeat()));
+        BOTH.into_iter().for_each(|values| oracle.assert_least(values, cycle));
         oracle.assert_agrees(&solution, 0);
     }
 }
@@ -115,7 +116,7 @@ proptest! {
         BOTH.into_iter().for_each(|values| oracle.assert_least(values, found[values as usize]));
         oracle.assert_agrees(&solution, heaps - large - 100);
         let letters: String = (0..found[0].preperiod + found[0].period).map(|heap| if oracle.grundy[heap as usize] == 0 { 'L' } else { 'W' }).collect();
-        prop_assert_eq!(expand(&solution.pattern().unwrap()).replace('|', ""), letters);
+        prop_assert_eq!(expand(&solution.pattern().unwrap().spelled(WIN_LOSE)).replace('|', ""), letters);
     }
 }
 
@@ -125,7 +126,7 @@ fn a_game_with_no_move_never_changes() {
         let convention = Convention::NORMAL.with_misere(misere).with_overshoot(true);
         let mut solver = Solver::new(Limits::DEFAULT);
         let solution = solver.solve_finite(Finite::default(), convention, everything(70)).unwrap();
-        assert_eq!(repeats(solution), [Repeat { preperiod: 0, period: 1 }; 2]);
+        assert_eq!(repeats(solution), [Cycle { preperiod: 0, period: 1 }; 2]);
         Oracle::new(&|_| Vec::new(), convention, 70).assert_agrees(solution, 0);
     }
 }

@@ -5,13 +5,13 @@ mod unbounded;
 
 use num_bigint::BigUint;
 
-use super::{Solution, Tally, Want, Wants};
+use super::{Solution, Want, Wants};
 use crate::games::Convention;
+use crate::games::solved::Listing;
 use crate::games::subtraction::Values;
 use crate::games::subtraction::engine::plain;
-use crate::games::subtraction::period::Repeat;
 use crate::lang::HeapRange;
-use crate::sequence::Bits;
+use crate::sequence::{Bits, Cycle};
 
 const BOTH: [Values; 2] = [Values::Outcome, Values::Grundy];
 
@@ -47,7 +47,7 @@ impl Oracle<'_> {
     }
 
     /// The repeat holds to the end of the table, and neither part of it can be smaller.
-    fn assert_least(&self, values: Values, repeat: Repeat) {
+    fn assert_least(&self, values: Values, repeat: Cycle) {
         let (preperiod, period, heaps) =
             (repeat.preperiod as usize, repeat.period as usize, self.grundy.len());
         assert!(preperiod + 2 * period <= heaps, "the table is too short for {repeat:?}");
@@ -86,7 +86,7 @@ impl Oracle<'_> {
             .zip([(Values::Outcome, 0), (Values::Grundy, 1), (Values::Grundy, 2)].into_iter().cycle())
         {
             let found = solution
-                .moves_to(values, &heap.into(), target.into(), Tally { listed: 3, counts: true })
+                .moves_to(values, &heap.into(), target.into(), Listing { listed: 3, counts: true })
                 .unwrap();
             let expected: Vec<BigUint> = self.moves_to(heap, target).into_iter().map(BigUint::from).collect();
             assert!(

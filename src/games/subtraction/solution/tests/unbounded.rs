@@ -5,11 +5,11 @@ use proptest::prelude::*;
 
 use super::{BOTH, Oracle, everything};
 use crate::games::Convention;
-use crate::games::subtraction::period::Evidence;
 use crate::games::subtraction::solution::{Solution, Solver, Want, Wants};
 use crate::games::subtraction::{Subtraction, Values};
 use crate::lang::SetExpression;
 use crate::limits::Limits;
+use crate::sequence::Evidence;
 use crate::testing::{self, seeded};
 
 fn solve(rule: &str, convention: Convention, wants: Wants, heaps: Option<u64>) -> Solution {
@@ -59,28 +59,27 @@ fn endless() -> impl Strategy<Value = (String, Vec<usize>)> {
     })
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    /// The search stops at 256 heaps, and the definition goes on far beyond: a proof must hold there too.
-    #[test]
-    fn what_is_proved_of_an_infinite_set_is_true(
-        (text, members) in endless(),
-        extra in prop::collection::vec(prop_oneof![4 => 1..12usize, 1 => 200..700usize], 0..3),
-        convention in prop_oneof![Just(Convention::NORMAL), testing::convention()],
-    ) {
+/// The search stops at 256 heaps, and the definition goes on far beyond: a proof must hold there too.
+#[test]
+fn what_is_proved_of_an_infinite_set_is_true() {
+    let extra = prop::collection::vec(prop_oneof![4 => 1..12usize, 1 => 200..700usize], 0..3);
+    let convention = prop_oneof![Just(Convention::NORMAL), testing::convention()];
+    let proofs = std::cell::Cell::new([0; 2]);
+    proptest!(seeded(200), |((text, members) in endless(), extra in extra, convention in convention)| {
         prop_assume!(members.last() > Some(&1500));
         let rule = extra.iter().map(|size| format!("{size}, ")).collect::<String>() + &text;
         let all = [extra, members].concat();
         let moves = |heap: usize| all.iter().copied().filter(|&size| size <= heap + 40 || convention.overshoot).collect();
         let searched = solve(&rule, convention, [Want::PERIOD; 2], Some(256));
         let proved = BOTH.map(|values| searched.periodicity(values).proved());
+        proofs.set([0, 1].map(|own| proofs.get()[own] + usize::from(proved[own].is_some())));
         let oracle = Oracle::new(&moves, convention, if proved[0].is_some() { 1300 } else { 300 });
         for values in BOTH {
             proved[values as usize].into_iter().for_each(|repeat| oracle.assert_least(values, repeat));
         }
         oracle.assert_agrees(&solve(&rule, convention, everything(oracle.grundy.len()), Some(256)), oracle.grundy.len() - 300);
-    }
+    });
+    assert!(proofs.get() >= [100, 0] && proofs.get()[1] >= 20, "too few proofs: {:?}", proofs.get());
 }
 
 #[test]

@@ -1,0 +1,128 @@
+//! `nimscope heatmap`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Status;
+use super::options::{SweepOptions, letters};
+use super::words::count;
+use crate::io::Output;
+use crate::query::{Fold, Xy};
+use crate::render::{Colours, Medium, Palette, PictureStyle, Window};
+use crate::{Error, Result, query, render};
+
+const EXAMPLES: &str = "\
+Examples:
+  nimscope heatmap 1,2,k k=3..14 n=0..30                    in the terminal
+  nimscope heatmap 1,2,k k=3..60 n=0..150 -o map.png
+  nimscope heatmap 2,7,k k=8..200 n=0..600 --color grundy -o map.html
+  nimscope heatmap a,b,401 a=1..399 b=a+1..400 --color period -o periods.svg
+  nimscope heatmap 1,2,k k=3..60 n=0..150 --color 'lose iff n%3==0' -o claim.png
+  nimscope heatmap 4,6,11,14 --fold period -o fold.png";
+
+/// A pipe or a file has no window, so it gets as much as an editor shows comfortably.
+const NO_WINDOW: Xy<u64> = Xy { x: 250, y: 250 };
+/// No screen has more characters to a side, whatever the environment says.
+const LARGEST_WINDOW: u64 = 2000;
+
+/// A picture over the two variables that vary, as PNG, SVG, a web page or terminal text
+#[derive(Debug, Args)]
+#[command(before_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// What the colours show: win, grundy, move, period, a claim, or any expression, with numbers or "text"
+    #[arg(long, alias = "colour", value_name = "EXPR", default_value = "win", allow_hyphen_values = true)]
+    color: String,
+    /// Wrap one game's heaps W to a row; `period` makes the repeat line up in columns
+    #[arg(long, value_name = "W|period", value_parser = fold)]
+    fold: Option<Fold>,
+    /// Pixels to a cell in a PNG or SVG [default: to suit a page, summing up cells that outnumber the pixels]
+    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
+    cell: Option<u32>,
+    /// Only the cells: no title, axes, legend, borders or letters
+    #[arg(long)]
+    bare: bool,
+    /// The title, in place of one that names the game
+    #[arg(long, allow_hyphen_values = true)]
+    title: Option<String>,
+    /// grey, viridis, cividis, magma, inferno, plasma, or colours from low to high, as in '#000,#fc0'
+    #[arg(long)]
+    palette: Option<Palette>,
+    /// The letters for a win and a loss, such as NP, AB or 10 [default: WL]
+    #[arg(long, value_name = "WL", value_parser = letters)]
+    letters: Option<[char; 2]>,
+    #[command(flatten)]
+    sweep: SweepOptions,
+    /// Write to FILE, which ends in .png, .svg or .html [default: draw in the terminal]
+    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+}
+
+fn fold(text: &str) -> std::result::Result<Fold, String> {
+    if text.trim().eq_ignore_ascii_case("period") {
+        return Ok(Fold::Period);
+    }
+    count(text).map(Fold::Width).map_err(|_| "write the number of heaps in a row, or `period`".to_string())
+}
+
+impl Arguments {
+    fn medium(&self) -> Result<Medium> {
+        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let medium =
+            match self.output.as_deref().filter(|&path| path != Path::new("-")).map(extension).as_deref() {
+                None => Medium::Terminal(window()),
+                Some("png") => Medium::Png,
+                Some("svg") => Medium::Svg,
+                Some("html" | "htm") => Medium::Html,
+                Some(_) => {
+                    return Err(Error::input("the file's name does not say what kind of picture to write")
+                        .help("end it in .png, .svg or .html; without -o, the picture is drawn as text"));
+                }
+            };
+        match medium {
+            Medium::Html | Medium::Terminal(_) if self.cell.is_some() => {
+                Err(Error::input("--cell sets the pixels of an image, but this picture fits its window")
+                    .help("leave it out, or write an image: -o map.png or -o map.svg"))
+            }
+            Medium::Html if self.bare => Err(Error::input("a web page cannot be --bare")
+                .help("leave it out, or write an image: -o map.png or -o map.svg")),
+            _ => Ok(medium),
+        }
+    }
+}
+
+/// The size and colours of standard output, as its terminal and the usual variables give them.
+fn window() -> Window {
+    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let measured = terminal_size::terminal_size_of(std::io::stdout())
+        .map(|(columns, lines)| Xy { x: columns.0.into(), y: lines.0.into() });
+    let is_terminal = std::io::stdout().is_terminal();
+    let Xy { x, y } = measured.unwrap_or(if is_terminal { Xy { x: 80, y: 24 } } else { NO_WINDOW });
+    let side = |name: &str, measured: u64| {
+        let given = variable(name).and_then(|text| text.parse().ok()).filter(|&side| side > 0);
+        given.unwrap_or(measured).min(LARGEST_WINDOW)
+    };
+    let can_colour = is_terminal && variable("TERM").is_none_or(|name| name != "dumb");
+    let is_forced =
+        anstyle_query::clicolor_force() && variable("CLICOLOR_FORCE").is_some_and(|value| value != "0");
+    let colours = match anstyle_query::truecolor() {
+        _ if anstyle_query::no_color() || !(is_forced || can_colour) => Colours::None,
+        true => Colours::True,
+        false => Colours::Indexed,
+    };
+    Window { size: Xy { x: side("COLUMNS", x), y: side("LINES", y) }, colours }
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    let medium = arguments.medium()?;
+    let (request, session) = arguments.sweep.open(None)?;
+    let output = Output::open(arguments.output.as_deref())?;
+    let map = query::heatmap(&request, &arguments.color, arguments.fold, &session.context)?;
+    let mut style = PictureStyle::default();
+    (style.cell, style.bare, style.letters) = (arguments.cell, arguments.bare, arguments.letters);
+    (style.title, style.palette) = (arguments.title.clone(), arguments.palette.clone().unwrap_or_default());
+    let drawing = render::picture(&map, medium, &style)?;
+    drawing.notes.iter().for_each(|note| session.note(note));
+    session.finish(output, &drawing.bytes).map(|()| Status::Done)
+}

@@ -1,0 +1,84 @@
+//! One command's context, with its progress and notes on standard error.
+
+use std::fmt::Display;
+use std::io::IsTerminal;
+
+use clap::Args;
+
+use super::progress::{Meter, tell};
+use super::words::count;
+use crate::io::Output;
+use crate::query::{Context, Limits, Rows, Tally};
+use crate::render::Format;
+use crate::{ErrorKind, Result};
+
+pub(super) struct Session {
+    pub(super) context: Context,
+    meter: Meter,
+    quiet: bool,
+}
+
+impl Session {
+    pub(super) fn new(run: ThreadOptions, limits: Limits) -> Session {
+        let (mut context, meter) = (Context::new(), Meter::new(run.quiet));
+        (context.limits, context.threads) = (limits, run.threads);
+        context.progress = (!run.quiet).then(|| meter.observer());
+        Session { context, meter, quiet: run.quiet }
+    }
+
+    pub(super) fn note(&self, note: impl Display) {
+        self.say(&format!("note: {note}"));
+    }
+
+    pub(super) fn say(&self, line: &str) {
+        if !self.quiet {
+            self.meter.aside(true, || tell(line));
+        }
+    }
+
+    pub(super) fn write(&self, output: &mut Output, bytes: &[u8]) -> Result<()> {
+        self.meter.aside(std::io::stdout().is_terminal(), || output.write(bytes))
+    }
+
+    pub(super) fn finish(&self, mut output: Output, bytes: &[u8]) -> Result<()> {
+        self.write(&mut output, bytes).and_then(|()| output.finish())
+    }
+
+    /// For results whose exit status is the verdict, even if nobody reads them to their end.
+    pub(super) fn offer(&self, output: Output, text: &str) -> Result<()> {
+        self.finish(output, text.as_bytes())
+            .or_else(|error| if error.kind() == ErrorKind::ClosedPipe { Ok(()) } else { Err(error) })
+    }
+
+    pub(super) fn write_rows(
+        &self,
+        rows: &Rows,
+        format: Format,
+        letters: [char; 2],
+        mut output: Output,
+    ) -> Result<Tally> {
+        let tally = crate::render::rows(rows, format, letters, |bytes| self.write(&mut output, bytes))?;
+        output.finish().map(|()| tally)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+pub(super) struct ThreadOptions {
+    /// Threads to use [default: one for each processor]; results never depend on it
+    #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
+    pub(super) threads: Option<usize>,
+    /// No progress or notes on standard error
+    #[arg(long, short, help_heading = "Output")]
+    pub(super) quiet: bool,
+}
+
+/// More than any machine has; each costs a stack.
+const MAX_THREADS: u64 = 4096;
+
+fn threads(text: &str) -> std::result::Result<usize, String> {
+    count(text)
+        .ok()
+        .filter(|&threads| threads <= MAX_THREADS)
+        .map(|threads| threads as usize)
+        .ok_or(format!("write a number from 1 to {MAX_THREADS}"))
+}

@@ -1,0 +1,26 @@
+//! From a game's text to its kind.
+
+use std::sync::Arc;
+
+use super::builtin::{BUILT_IN, BuiltIn};
+use super::rule::Rule;
+use super::subtraction::MoveList;
+use crate::error::{Error, Result};
+use crate::lang::{SetExpression, nearest};
+
+/// `game` is a rule, or the name of a built-in game.
+pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static BuiltIn>)> {
+    let built_in = BuiltIn::named(game);
+    if let (None, Some(known)) =
+        (built_in, nearest(&game.to_lowercase(), BUILT_IN.iter().map(|game| game.name)))
+    {
+        return Err(Error::input(format!("there is no built-in game `{game}`"))
+            .help(format!("did you mean `{known}`?")));
+    }
+    let rule = MoveList(SetExpression::parse(built_in.map_or(game, |game| game.rule))?);
+    if let Some(name) = rule.parameters().into_iter().find(|name| rule.schema().reading(name).is_some()) {
+        return Err(Error::input(format!("a rule cannot use `{name}`, which is computed from the rule"))
+            .help("give the parameter another name; moves may depend only on parameters and the heap n"));
+    }
+    Ok((Arc::new(rule), built_in))
+}

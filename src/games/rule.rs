@@ -1,0 +1,60 @@
+//! A game's rule, before its parameters have values.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::builtin::BuiltIn;
+use super::convention::Convention;
+use super::schema::{Needs, Schema};
+use super::solved::Solved;
+use crate::error::Result;
+use crate::lang::SetExpression;
+use crate::limits::Limits;
+
+/// A kind of game implements this and [`Solved`], and every query then takes it.
+pub(crate) trait Rule: std::fmt::Debug + Send + Sync + std::panic::RefUnwindSafe {
+    /// As it was typed.
+    fn text(&self) -> &str;
+    fn schema(&self) -> Schema;
+    /// Its free names other than the coordinates, in the order written.
+    fn parameters(&self) -> Vec<String>;
+    fn describe(&self, convention: Convention) -> Description;
+    /// `variables` name the slots. The last is the coordinate that lines run along.
+    fn solver(
+        &self,
+        variables: &[String],
+        convention: Convention,
+        needs: &Needs,
+        limits: Limits,
+    ) -> Result<Box<dyn Solved>>;
+    /// The set of moves, if it is a subtraction game, for the proofs that know only those.
+    fn moves(&self) -> Option<&SetExpression> {
+        None
+    }
+}
+
+/// A game as it was understood. It displays as the line that output for people begins with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Description {
+    /// The rule in its usual spelling, such as `{1, 2, k}`.
+    pub rule: String,
+    /// How it ends.
+    pub convention: Convention,
+    /// What games of its kind are called, and the word that comes before the rule.
+    pub(crate) kind: [&'static str; 2],
+    pub(crate) built_in: Option<&'static BuiltIn>,
+}
+
+impl Description {
+    /// "moves {1, 2, k}; normal play …".
+    pub(crate) fn rules(&self) -> String {
+        format!("{} {}; {}", self.kind[1], self.rule, self.convention)
+    }
+}
+
+impl Display for Description {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let name = self.built_in.map_or(String::new(), |game| format!("{} ({}): ", game.name, game.title));
+        write!(out, "Game: {name}{}", self.rules())
+    }
+}

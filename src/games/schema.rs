@@ -1,0 +1,100 @@
+//! What a game has: its coordinates, and the quantities that solving it supplies to expressions.
+
+/// A value that a solved game has at every position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// 1 where the player to move wins.
+    Win,
+    /// 1 where the player to move loses.
+    Lose,
+    /// The Grundy value.
+    Grundy,
+    /// The smallest winning move, or 0.
+    Move,
+}
+
+impl Quantity {
+    /// Its name in expressions and over columns.
+    pub fn name(self) -> &'static str {
+        match self {
+            Quantity::Win => "win",
+            Quantity::Lose => "lose",
+            Quantity::Grundy => "grundy",
+            Quantity::Move => "move",
+        }
+    }
+}
+
+/// What a name in an expression reads from the solved game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reading {
+    Value(Quantity),
+    Period(Quantity),
+    Preperiod(Quantity),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Schema {
+    pub(crate) coordinates: Vec<String>,
+    pub(crate) quantities: Vec<Quantity>,
+    /// Those whose period can be asked for. Plain `period` is that of the first.
+    pub(crate) periodic: Vec<Quantity>,
+}
+
+impl Schema {
+    /// What comes before `period` in the names that concern this quantity.
+    pub(crate) fn prefix(&self, quantity: Quantity) -> String {
+        if quantity == self.periodic[0] { String::new() } else { format!("{}_", quantity.name()) }
+    }
+
+    pub(crate) fn readings(&self) -> Vec<(String, Reading)> {
+        let values = self.quantities.iter().map(|&own| (own.name().to_string(), Reading::Value(own)));
+        let periods = self.periodic.iter().flat_map(|&own| {
+            [("period", Reading::Period(own)), ("preperiod", Reading::Preperiod(own))]
+                .map(|(name, reading)| (self.prefix(own) + name, reading))
+        });
+        values.chain(periods).collect()
+    }
+
+    pub(crate) fn reading(&self, name: &str) -> Option<Reading> {
+        self.readings().into_iter().find(|known| known.0 == name).map(|known| known.1)
+    }
+
+    /// Whether `name` has a value for each position, and not one for the whole game.
+    pub(crate) fn is_positional(&self, name: &str) -> bool {
+        self.coordinates.iter().any(|own| own == name) || self.quantities.iter().any(|own| own.name() == name)
+    }
+}
+
+/// What a query reads, so that nothing else is computed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Needs {
+    /// Whether it goes through the positions, as it must for any value.
+    pub(crate) positions: bool,
+    pub(crate) values: Vec<Quantity>,
+    /// Values to compute only where they come quickly. Reading one may fail.
+    pub(crate) if_cheap: Vec<Quantity>,
+    pub(crate) periods: Vec<Quantity>,
+    /// Whether an observed period answers for the positions beyond the table.
+    pub(crate) trusts_observed: bool,
+}
+
+impl Needs {
+    pub(crate) fn values(values: &[Quantity]) -> Needs {
+        Needs { positions: true, values: values.to_vec(), ..Needs::default() }
+    }
+
+    pub(crate) fn periods(periods: &[Quantity]) -> Needs {
+        Needs { periods: periods.to_vec(), ..Needs::default() }
+    }
+
+    pub(crate) fn with(mut self, reading: Reading) -> Needs {
+        let (list, quantity) = match reading {
+            Reading::Value(quantity) => (&mut self.values, quantity),
+            Reading::Period(quantity) | Reading::Preperiod(quantity) => (&mut self.periods, quantity),
+        };
+        list.extend((!list.contains(&quantity)).then_some(quantity));
+        Needs { positions: self.positions || !self.values.is_empty(), ..self }
+    }
+}

@@ -1,0 +1,92 @@
+//! A solved game, which is all that queries read, whatever its kind and whichever kernel made it.
+
+use num_bigint::BigUint;
+
+use super::schema::Quantity;
+use crate::error::{Error, Result};
+use crate::lang::HeapRange;
+use crate::sequence::{Column, Pattern, Periodicity};
+
+/// Positions that differ in one coordinate: the last of the variables.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    /// The values of the other variables.
+    #[allow(dead_code, reason = "a game with one coordinate has no other")]
+    pub(crate) slots: &'a [i128],
+    pub(crate) heaps: &'a HeapRange,
+}
+
+/// One worker's solution, for one game after another. Nothing read from it may depend on what came before.
+/// A kind of game needs only the methods that have no body.
+pub(crate) trait Solved: Send {
+    /// Turns to the game whose parameters are in `slots`. It fails if the rule makes no sense there.
+    fn start(&mut self, slots: &[i128]) -> Result<()>;
+    /// Solves it as far as these lines need, keeping what it already has.
+    fn extend(&mut self, slots: &[i128], heaps: &[HeapRange]) -> Result<()>;
+    /// Fails as undecided if any of the line is beyond what is computed or proved.
+    fn reaches(&self, _quantity: Quantity, _line: Line) -> Result<()> {
+        Ok(())
+    }
+    /// Replaces `out`. It is called for a block of cells, which fits in memory.
+    fn read(&self, quantity: Quantity, line: Line, out: &mut Column) -> Result<()>;
+    /// Meaningful only if this period was needed.
+    fn periodicity(&self, _quantity: Quantity) -> Periodicity {
+        Periodicity::None { searched: 0 }
+    }
+    /// The word of the outcomes, if their period was needed and found.
+    fn pattern(&self) -> Option<Pattern> {
+        None
+    }
+    /// `None` if the cells must be read to count them. The line may have any length.
+    fn count_losing(&self, _line: Line) -> Option<Result<BigUint>> {
+        None
+    }
+    /// Of the position in which a move is made in any one of `heaps`.
+    fn analyse(&self, _heaps: &[BigUint], _listing: Listing) -> Result<Analysis> {
+        Err(Error::input("the moves of this game cannot be listed").help("ask for a table"))
+    }
+}
+
+/// Who wins a position of one heap or of several, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Whether the player to move wins.
+    pub wins: bool,
+    /// The Grundy value of each heap; empty if a single heap's is out of reach.
+    pub grundy: Vec<i128>,
+    /// The winning moves in each heap.
+    pub moves: Vec<WinningMoves>,
+}
+
+impl Analysis {
+    /// The Grundy value of the whole position.
+    pub fn grundy_sum(&self) -> Option<i128> {
+        self.grundy.iter().copied().reduce(|sum, value| sum ^ value)
+    }
+
+    /// The smallest winning move in any heap.
+    pub fn smallest_move(&self) -> Option<&BigUint> {
+        self.moves.iter().filter_map(|moves| moves.smallest.first()).min()
+    }
+}
+
+/// What is asked of a list of moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Listing {
+    pub(crate) listed: usize,
+    /// Whether to go on, to count them all.
+    pub(crate) counts: bool,
+}
+
+/// The winning moves in one heap.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WinningMoves {
+    /// Ascending, with none left out before the last.
+    pub smallest: Vec<BigUint>,
+    /// How many were found.
+    pub count: u128,
+    /// False if there may be more than `count`.
+    pub is_complete: bool,
+}

@@ -1,0 +1,171 @@
+//! A list of moves as a kind of game: what queries ask, in the terms of the kernels.
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
+
+use super::solution::{Solution, Solver, Want, Wants};
+use super::values::Values;
+use super::{HEAP, Subtraction};
+use crate::error::Result;
+use crate::games::convention::Convention;
+use crate::games::rule::{Description, Rule};
+use crate::games::schema::{Needs, Quantity, Schema};
+use crate::games::solved::{Analysis, Line, Listing, Solved};
+use crate::lang::{HeapRange, SetExpression};
+use crate::limits::Limits;
+use crate::sequence::{Column, Pattern, Periodicity};
+
+#[derive(Debug)]
+pub(crate) struct MoveList(pub(crate) SetExpression);
+
+impl Rule for MoveList {
+    fn text(&self) -> &str {
+        self.0.text()
+    }
+
+    fn schema(&self) -> Schema {
+        use Quantity::{Grundy, Lose, Move, Win};
+        Schema {
+            coordinates: vec![HEAP.to_string()],
+            quantities: vec![Win, Lose, Grundy, Move],
+            periodic: vec![Win, Grundy],
+        }
+    }
+
+    fn parameters(&self) -> Vec<String> {
+        self.0.names().into_iter().filter(|name| name != HEAP).collect()
+    }
+
+    fn describe(&self, convention: Convention) -> Description {
+        Description {
+            rule: self.0.set.braced(),
+            convention,
+            kind: ["subtraction game", "moves"],
+            built_in: None,
+        }
+    }
+
+    fn solver(
+        &self,
+        variables: &[String],
+        convention: Convention,
+        needs: &Needs,
+        limits: Limits,
+    ) -> Result<Box<dyn Solved>> {
+        let game = Subtraction::new(self.0.clone(), &variables[..variables.len() - 1], convention)?;
+        let mut solver = Solver::new(limits);
+        solver.trust_observed = needs.trusts_observed;
+        let asked = [Values::Outcome, Values::Grundy].map(|values| {
+            let among = |list: &[Quantity]| list.iter().any(|&quantity| Values::of(quantity) == values);
+            let if_cheap = among(&needs.if_cheap) && !among(&needs.values);
+            (
+                values,
+                if_cheap || among(&needs.values),
+                Want { period: among(&needs.periods), if_cheap, ..Want::default() },
+            )
+        });
+        Ok(Box::new(ListSolver { game, solver, asked, solved: None }))
+    }
+
+    fn moves(&self) -> Option<&SetExpression> {
+        Some(&self.0)
+    }
+}
+
+struct ListSolver {
+    game: Subtraction,
+    solver: Solver,
+    /// For each sequence: whether its cells are read, and what else is wanted of it.
+    asked: [(Values, bool, Want); 2],
+    /// What the present game was last solved for.
+    solved: Option<Wants>,
+}
+
+impl ListSolver {
+    /// Whether solving for `wants` afresh would give just what there is.
+    fn covers(&self, wants: Wants) -> bool {
+        let covered = |(index, (old, new)): (usize, (Want, Want))| {
+            old == new
+                || (new.heaps <= old.heaps
+                    && new.near_heaps <= old.near_heaps
+                    && self.solver.solution().serves_fewer(self.asked[index].0, old))
+        };
+        self.solved.is_some_and(|solved| solved.into_iter().zip(wants).enumerate().all(covered))
+    }
+
+    #[inline]
+    fn solve(&mut self, wants: Wants) -> Result<()> {
+        self.solved = None;
+        match self.solver.solve_moves(self.game.convention, wants).map(drop) {
+            Err(_) if wants[1].if_cheap && !wants[1].period => {
+                _ = self.solver.solve_moves(self.game.convention, [wants[0], Want::default()])?
+            }
+            solved => solved?,
+        }
+        self.solved = Some(wants);
+        Ok(())
+    }
+}
+
+impl Solved for ListSolver {
+    fn start(&mut self, slots: &[i128]) -> Result<()> {
+        self.solved = None;
+        self.solver.start(&self.game, slots)
+    }
+
+    fn extend(&mut self, _: &[i128], heaps: &[HeapRange]) -> Result<()> {
+        let wants = self.asked.map(|(values, has_cells, want)| {
+            heaps.iter().filter(|_| has_cells).fold(want, |want, range| want.reading(range, values))
+        });
+        let Some(old) = self.solved else { return self.solve(wants) };
+        if self.covers(wants) {
+            return Ok(());
+        }
+        // Rising heaps would otherwise cost a table each.
+        let ahead = [0, 1].map(|index| wants[index].ahead_of(old[index], self.asked[index].0));
+        if ahead != wants && self.solve(ahead).is_ok() && self.covers(wants) {
+            Ok(())
+        } else {
+            self.solve(wants)
+        }
+    }
+
+    fn reaches(&self, quantity: Quantity, line: Line) -> Result<()> {
+        self.solver.solution().reaches(Values::of(quantity), &line.heaps.largest())
+    }
+
+    fn read(&self, quantity: Quantity, Line { heaps, .. }: Line, out: &mut Column) -> Result<()> {
+        let (solution, len) = (self.solver.solution(), heaps.count.to_usize().unwrap_or(usize::MAX));
+        let runs = |read: &mut dyn FnMut(&BigUint, usize) -> Result<()>| match heaps.step.is_one() {
+            true => read(&heaps.first, len),
+            false => heaps.iter().try_for_each(|heap| read(&heap, 1)),
+        };
+        if let Quantity::Win | Quantity::Lose = quantity {
+            let bits = out.truths();
+            runs(&mut |first, count| solution.losing(first, count, bits))?;
+            if quantity == Quantity::Win {
+                bits.invert();
+            }
+            return Ok(());
+        }
+        let values = out.integers();
+        let read = if quantity == Quantity::Grundy { Solution::grundy } else { Solution::smallest_moves };
+        runs(&mut |first, count| read(solution, first, count, values))
+    }
+
+    fn periodicity(&self, quantity: Quantity) -> Periodicity {
+        self.solver.solution().periodicity(Values::of(quantity))
+    }
+
+    fn pattern(&self) -> Option<Pattern> {
+        self.solver.solution().pattern()
+    }
+
+    fn count_losing(&self, line: Line) -> Option<Result<BigUint>> {
+        Some(self.solver.solution().count_losing(line.heaps))
+    }
+
+    fn analyse(&self, heaps: &[BigUint], listing: Listing) -> Result<Analysis> {
+        self.solver.solution().analyse(heaps, listing)
+    }
+}

@@ -1,0 +1,33 @@
+//! Where in a grid something happened.
+
+use std::fmt::{self, Display, Formatter};
+
+use num_bigint::BigInt;
+
+use crate::text::{abridged, joined};
+
+/// Variables with their values, in the grid's order. It displays as `k=3, n=7`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place(pub Vec<(String, BigInt)>);
+
+impl Place {
+    /// The value of one variable.
+    pub fn get(&self, name: &str) -> Option<&BigInt> {
+        self.0.iter().find(|own| own.0 == name).map(|own| &own.1)
+    }
+
+    pub(crate) fn of(names: &[String], values: &[i128]) -> Place {
+        Place(names.iter().cloned().zip(values.iter().map(|&value| value.into())).collect())
+    }
+
+    pub(crate) fn with(mut self, name: &str, value: impl Into<BigInt>) -> Place {
+        self.0.push((name.to_string(), value.into()));
+        self
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&joined(self.0.iter().map(|(name, value)| format!("{name}={}", abridged(value))), ", "))
+    }
+}

@@ -1,0 +1,192 @@
+//! Claims, and what some consecutive points say of each.
+
+use serde::Serialize;
+
+use super::counterexample::Counterexample;
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::{Needs, Quantity, Reading};
+use crate::lang::Expression;
+use crate::sweep::{Block, Job, Outlet, Point, go_on};
+
+struct Claim {
+    holds: Expression,
+    fails: Expression,
+    is_per_cell: bool,
+}
+
+pub(crate) struct Claims {
+    claims: Vec<Claim>,
+    pub(super) needs: Needs,
+}
+
+/// What a verdict comes to. They sort from the best news to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// True wherever it was compared, which proves nothing beyond.
+    Holds,
+    /// Not refuted, but somewhere it needs what is neither computed nor proved.
+    Undecided,
+    /// False somewhere.
+    Refuted,
+}
+
+/// What the DP says of one claim.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The claim, as it was given.
+    pub claim: String,
+    /// Whether it is tested at every heap, and not once for each point.
+    pub is_per_cell: bool,
+    /// Cells (or points) compared, up to and including any counterexample.
+    pub compared: u128,
+    /// The first place, in grid order, at which it is false.
+    pub counterexample: Option<Box<Counterexample>>,
+    /// How many points before that needed what was not proved.
+    pub undecided: u64,
+    /// Why the first of those did.
+    pub first_undecided: Option<Error>,
+    /// In place of a counterexample: it could not be evaluated, as for a division by zero.
+    pub(super) failure: Option<Error>,
+    /// Whether it was true, or could not be decided, anywhere.
+    pub(super) is_ever_true: bool,
+    /// The indices of the points with the counterexample or failure, and with the first undecided.
+    pub(super) found_at: Option<u64>,
+    pub(super) undecided_at: Option<u64>,
+}
+
+impl Verdict {
+    /// What it comes to.
+    pub fn standing(&self) -> Standing {
+        match (&self.counterexample, self.undecided) {
+            (Some(_), _) => Standing::Refuted,
+            (None, 0) => Standing::Holds,
+            (None, _) => Standing::Undecided,
+        }
+    }
+
+    /// Whether it is false at every cell, as when win and lose are swapped.
+    pub fn is_inverted(&self) -> bool {
+        // A wrong period is not the opposite of the right one.
+        self.counterexample.is_some() && !self.is_ever_true && self.is_per_cell
+    }
+
+    pub(crate) fn is_untested(&self) -> bool {
+        self.compared == 0 && self.undecided == 0
+    }
+
+    /// Whether no later point can change it.
+    pub(super) fn is_settled(&self) -> bool {
+        self.found_at.is_some() && self.is_ever_true
+    }
+
+    /// Adds what the points that come next say.
+    pub(super) fn absorb(&mut self, later: Verdict) {
+        self.is_ever_true |= later.is_ever_true;
+        if self.found_at.is_none() {
+            self.compared += later.compared;
+            self.undecided += later.undecided;
+            self.undecided_at = self.undecided_at.or(later.undecided_at);
+            self.first_undecided = self.first_undecided.take().or(later.first_undecided);
+            (self.found_at, self.counterexample, self.failure) =
+                (later.found_at, later.counterexample, later.failure);
+        }
+    }
+
+    fn note(&mut self, error: Error, index: u64) {
+        self.is_ever_true = true;
+        match (self.found_at, error.kind()) {
+            (Some(_), _) => {}
+            (None, ErrorKind::Undecided) => {
+                self.undecided += 1;
+                self.undecided_at.get_or_insert(index);
+                self.first_undecided.get_or_insert(error);
+            }
+            (None, _) => (self.found_at, self.failure) = (Some(index), Some(error)),
+        }
+    }
+}
+
+impl Claims {
+    pub(crate) fn new(job: &Job, texts: &[&str]) -> Result<Claims> {
+        let (mut claims, mut needs) = (Vec::new(), Needs::default());
+        for text in texts {
+            let holds = job.expression(text)?;
+            needs = job.needing(needs, &holds);
+            claims.push(Claim {
+                fails: holds.negated()?,
+                is_per_cell: job.needing(Needs::default(), &holds).positions,
+                holds,
+            });
+        }
+        // A counterexample is shown with the outcomes around it.
+        if needs.positions && !needs.values.contains(&Quantity::Lose) {
+            needs = needs.with(Reading::Value(job.schema.quantities[0]));
+        }
+        Ok(Claims { claims, needs })
+    }
+
+    pub(super) fn untested(&self) -> Vec<Verdict> {
+        let untested = |own: &Claim| Verdict {
+            claim: own.holds.text().to_string(),
+            is_per_cell: own.is_per_cell,
+            ..Verdict::default()
+        };
+        self.claims.iter().map(untested).collect()
+    }
+
+    /// Tests every claim at one point.
+    #[inline]
+    pub(super) fn visit(&self, point: &Point, outlet: &mut Outlet<Vec<Verdict>>) -> Result<()> {
+        outlet.part.resize_with(self.claims.len(), Verdict::default);
+        for (claim, verdict) in
+            self.claims.iter().zip(&mut outlet.part).filter(|(_, verdict)| !verdict.is_settled())
+        {
+            let mut tested = Ok(());
+            if claim.is_per_cell {
+                let read = point.blocks(|block| {
+                    tested = claim.test_block(block, outlet.index, verdict);
+                    Ok(go_on(tested.is_ok() && !verdict.is_settled()))
+                });
+                match read {
+                    Err(error) if error.kind() == ErrorKind::Undecided => tested = Err(error),
+                    read => read?,
+                }
+            } else {
+                tested = claim.test_point(point, outlet.index, verdict);
+            }
+            tested.unwrap_or_else(|error| verdict.note(error.at(point.place()), outlet.index));
+        }
+        Ok(())
+    }
+}
+
+impl Claim {
+    #[inline]
+    fn test_point(&self, point: &Point, index: u64, verdict: &mut Verdict) -> Result<()> {
+        let holds = point.holds(&self.holds)?;
+        verdict.is_ever_true |= holds;
+        verdict.compared += u128::from(verdict.found_at.is_none());
+        if !holds && verdict.found_at.is_none() {
+            (verdict.found_at, verdict.counterexample) =
+                (Some(index), Some(Counterexample::at(point, &self.holds, None)));
+        }
+        Ok(())
+    }
+
+    fn test_block(&self, block: &mut Block, index: u64, verdict: &mut Verdict) -> Result<()> {
+        if verdict.found_at.is_none() {
+            let failure = block.first_false(&self.holds)?;
+            verdict.compared += failure.map_or(block.len(), |cell| cell + 1) as u128;
+            verdict.is_ever_true |= failure != Some(0);
+            verdict.counterexample =
+                failure.map(|cell| Counterexample::at(block.point, &self.holds, Some(block.heap(cell))));
+            verdict.found_at = failure.and(Some(index));
+        }
+        if !verdict.is_ever_true {
+            verdict.is_ever_true = block.first_false(&self.fails)?.is_some();
+        }
+        Ok(())
+    }
+}

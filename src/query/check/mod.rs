@@ -1,0 +1,86 @@
+//! `check`: testing claims against the DP.
+
+mod claims;
+mod counterexample;
+mod state;
+
+use serde_json::json;
+
+pub(crate) use claims::Claims;
+pub use claims::{Standing, Verdict};
+pub use counterexample::{Counterexample, Nearby, Play};
+
+use super::request::{HeapUse, Request};
+use crate::error::{Error, Result};
+use crate::games::Description;
+use crate::io::{Checkpoint, Resume};
+use crate::phrase::{Setting, phrase};
+use crate::sweep::{Context, Domain, Job, Sweep, go_on};
+use state::{State, restore};
+
+/// What [`check`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The game as understood.
+    pub game: Description,
+    /// The values compared.
+    pub domains: Vec<Domain>,
+    /// One for each claim.
+    pub verdicts: Vec<Verdict>,
+}
+
+/// Tests each claim at every point and, if it reads a position, at every heap. With no claim, those of a
+/// built-in game are tested. A claim that cannot be evaluated somewhere is an error.
+pub fn check(
+    request: &Request,
+    claims: &[impl AsRef<str>],
+    resume: Option<&Resume>,
+    context: &Context,
+) -> Result<Checked> {
+    let texts = request.claims(claims);
+    if texts.is_empty() {
+        return Err(Error::input("there is no claim to check").help(phrase![
+            "give one, as in ",
+            Setting::Claim,
+            " 'lose iff n%3==0'"
+        ]));
+    }
+    let job = request.job(&texts, HeapUse::IfRead, context)?;
+    let claims = Claims::new(&job, &texts)?;
+    let checkpoint =
+        resume.map(|resume| request.checkpoint("check", json!({ "claim": texts }), resume, context));
+    let verdicts = test_claims(&job, &claims, checkpoint.transpose()?)?;
+    Ok(Checked { domains: job.domains(), game: job.game, verdicts })
+}
+
+pub(super) fn test_claims(
+    job: &Job,
+    claims: &Claims,
+    mut checkpoint: Option<Checkpoint>,
+) -> Result<Vec<Verdict>> {
+    let saved = checkpoint.as_ref().map(|checkpoint| restore(checkpoint, job, claims)).transpose()?;
+    let (done, mut found) = saved.flatten().unwrap_or_else(|| (0, claims.untested()));
+    Sweep { done, ..Sweep::new(job, &claims.needs) }.run(
+        |point, outlet| claims.visit(point, outlet),
+        |part, done| {
+            found.iter_mut().zip(part).for_each(|(verdict, later)| verdict.absorb(later));
+            if let Some((done, checkpoint)) = done.zip(checkpoint.as_mut().filter(|saved| saved.due())) {
+                checkpoint.save(State::of(done, &found))?;
+            }
+            Ok(go_on(!found.iter().all(Verdict::is_settled)))
+        },
+    )?;
+    checkpoint
+        .iter_mut()
+        .try_for_each(|saved| saved.save(State::of(job.slice.end - job.slice.start, &found)))?;
+    found.iter_mut().try_for_each(|verdict| verdict.failure.take().map_or(Ok(()), Err))?;
+    if !job.is_shard && found.iter().any(Verdict::is_untested) {
+        return Err(Error::input("there is no cell to compare").help(phrase![
+            "check for an empty range of n, and for a ",
+            Setting::Where,
+            " that is never true"
+        ]));
+    }
+    Ok(found)
+}

@@ -1,0 +1,99 @@
+//! Completes a request with the ranges left out.
+
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result};
+use crate::games::Quantity;
+use crate::query::heatmap::periodicity;
+use crate::query::request::{HeapUse, Request};
+use crate::sequence::{Cycle, Periodicity};
+use crate::sweep::{Context, Job, Variable};
+
+/// Periods are held in memory to be grouped, and the table should stay near a gigabyte of CSV.
+const MOST_POINTS: u64 = 1_000_000;
+const MOST_ROWS: u64 = 100_000_000;
+/// A default range starts at 1, or up to here if the rule has a move below 1 before that.
+const LATEST_START: u32 = 100;
+/// A folded row is a multiple of the period near this width, at which cells still show their letters.
+pub(super) const ROW: u64 = 30;
+/// A period or preperiod that needs more heaps than this makes no readable picture.
+const MOST_FOLDED_HEAPS: u128 = 200_000;
+
+pub(crate) struct Completed {
+    pub(crate) request: Request,
+    pub(crate) job: Job,
+    /// The parameters that vary on their own.
+    pub(crate) varying: Vec<Variable>,
+    /// For a single game: the period that its picture is folded by, and the width of a row.
+    pub(super) fold: Option<(Periodicity, u64)>,
+    points: u64,
+    /// Of any parameter's values.
+    largest: u128,
+}
+
+impl Completed {
+    /// Refuses a grid that is too large, or at some point of which the rule gives an illegal move.
+    fn checked(request: Request, job: Job) -> Result<Completed> {
+        let (mut points, mut largest, mut rows) = (0, 0, BigUint::ZERO);
+        let mut varying = job.extent(false, |point| {
+            points += 1;
+            largest = point.variables().iter().map(|value| value.unsigned_abs()).fold(largest, u128::max);
+            point.heaps.iter().for_each(|range| rows += &range.count);
+            if points > MOST_POINTS || rows > MOST_ROWS.into() {
+                return Err(Error::input(
+                    "`explore` takes at most a million games and 100 million rows of table.csv",
+                )
+                .help("narrow the ranges; `periods`, `check` and `heatmap` take larger ones"));
+            }
+            point.start().map_err(|error| error.at(point.place()))
+        })?;
+        varying.retain(|variable| variable.is_free && variable.spacing.count() > 1);
+        Ok(Completed { request, job, varying, fold: None, points, largest })
+    }
+
+    pub(super) fn new(
+        request: &Request,
+        claims: &[&str],
+        colour: Quantity,
+        context: &Context,
+    ) -> Result<Completed> {
+        let open: Vec<_> =
+            request.rule.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
+        let length = [30, 30, 40, 12, 6].get(open.len()).copied().unwrap_or(2);
+        let complete = |start: u32, last_heap: u128| {
+            let range = |name: &String| (name.clone(), format!("{start}..{}", start + length - 1));
+            let defaults =
+                open.iter().map(range).chain([(request.along(), format!("0..{last_heap}"))]).collect();
+            let request = Request { defaults, ..request.clone() };
+            request.job(claims, HeapUse::Always, context).and_then(|job| Completed::checked(request, job))
+        };
+        let (first, latest) = (
+            request.built_in.map_or(1, |game| game.ranges[0].1),
+            if open.is_empty() { 0 } else { LATEST_START },
+        );
+        let (start, trial) = complete(first, 0).map(|trial| (first, trial)).or_else(|error| {
+            (first + 1..=latest).find_map(|start| Some((start, complete(start, 0).ok()?))).ok_or(error)
+        })?;
+        if trial.points != 1 {
+            // Two periods of about the parameter's size, where a map of the heaps has room for them.
+            let is_small = trial.points <= 500 && trial.largest <= 500;
+            return complete(start, if is_small { (2 * trial.largest + 1).max(63) } else { 29 });
+        }
+        let found = periodicity(&trial.job, colour.name())?;
+        let heaps = rows(found).map_or(20 * u128::from(ROW), |(width, count)| u128::from(width) * count);
+        Ok(Completed { fold: rows(found).map(|(width, _)| (found, width)), ..complete(start, heaps - 1)? })
+    }
+
+    /// The variables that do not come from an input file, with their values.
+    pub(crate) fn settings(&self) -> Vec<(String, String)> {
+        self.job.domains().into_iter().filter_map(|domain| Some((domain.name, domain.values?))).collect()
+    }
+}
+
+/// The rows of a single game's picture: their width, and how many show the preperiod and four repeats.
+fn rows(periodicity: Periodicity) -> Option<(u64, u128)> {
+    let Cycle { preperiod, period } = periodicity.found()?;
+    let width = period * (u128::from(ROW) / period).max(1);
+    let count = preperiod.div_ceil(width).saturating_add(4);
+    (width.saturating_mul(count) <= MOST_FOLDED_HEAPS).then_some((width as u64, count))
+}

@@ -1,0 +1,72 @@
+//! The picture that suits a grid: one game folded, a map of heaps, or a map of periods.
+
+use std::ops::Range;
+
+use super::ranges::{Completed, ROW};
+use crate::error::Result;
+use crate::games::Quantity;
+use crate::query::heatmap::{HeapLayout, Heatmap, Xy};
+use crate::query::request::{HeapUse, Request};
+use crate::sequence::Periodicity;
+use crate::sweep::Spacing;
+use crate::text::joined;
+
+/// In a larger grid the cells are too small for a line to go round them.
+const MOST_BOXED: Xy<u64> = Xy { x: 200, y: 150 };
+
+/// What the cells of the picture are.
+pub(crate) enum View {
+    /// The heaps of one game.
+    Heaps,
+    /// A game to a row, with the columns of the first period in each row that has a proved one.
+    Rows(Vec<(u64, Range<u64>)>),
+    /// A game to a cell, in the whole grid or in one slice of it.
+    Games { is_slice: bool },
+}
+
+/// `games` are the points, each with the period of the `sequence` shown.
+pub(super) fn picture(
+    completed: &Completed,
+    claims: &[&str],
+    sequence: Quantity,
+    games: &[(&[i128], Periodicity)],
+) -> Result<(Heatmap, View)> {
+    let Completed { request, job, varying, fold, .. } = completed;
+    if let [held @ .., _, _] = &varying[..] {
+        // With three or more parameters: the most games that share all but the last two.
+        let agree =
+            |a: &(&[i128], _), b: &(&[i128], _)| held.iter().all(|own| a.0[own.slot] == b.0[own.slot]);
+        let most = games.chunk_by(agree).max_by_key(|run| run.len()).unwrap_or(games)[0].0;
+        let fixed = held.iter().map(|own| format!("{} == {}", own.name, most[own.slot]));
+        let filters =
+            vec![joined(job.filter.text.iter().map(|own| format!("({own})")).chain(fixed), " and ")];
+        let slice = (!held.is_empty())
+            .then(|| Request { filters, ..request.clone() }.job(claims, HeapUse::Always, &job.context));
+        let mut shown = slice.unwrap_or_else(|| Ok(job.clone()))?;
+        // The held values are named as settings, so only the user's own filter is quoted.
+        shown.filter.text.clone_from(&job.filter.text);
+        let map = Heatmap::new(shown, &(job.schema.prefix(sequence) + "period"), HeapLayout::Points)?;
+        return Ok((map, View::Games { is_slice: !held.is_empty() }));
+    }
+    let map = Heatmap::new(job.clone(), sequence.name(), HeapLayout::Heaps)?;
+    let (size, heaps) = (map.size(), map.frame.axes.x.as_ref().filter(|own| own.name == job.along()));
+    let first_heap = heaps.and_then(|own| {
+        if let Spacing::Even { first, step: 1, .. } = own.spacing { Some(first) } else { None }
+    });
+    if varying.is_empty() {
+        let plain = HeapLayout::Folded((size.x.isqrt() / 10 * 10).max(ROW).min(size.x), None);
+        let span = fold.map_or(plain, |(period, width)| HeapLayout::Folded(width, Some(period)));
+        let folds = first_heap.is_some() && size.y == 1;
+        return Ok((if folds { Heatmap::new(map.job, sequence.name(), span)? } else { map }, View::Heaps));
+    }
+    let mut boxes = Vec::new();
+    let is_readable = first_heap == Some(0) && size.x <= MOST_BOXED.x && size.y <= MOST_BOXED.y;
+    for (point, cycle) in
+        games.iter().filter(|_| is_readable).filter_map(|game| Some((game.0, game.1.proved()?)))
+    {
+        let [start, end] =
+            [0, cycle.period].map(|past| (cycle.preperiod + past).min(u128::from(size.x) + 1) as u64);
+        boxes.extend((start < size.x).then_some((map.frame.cell_of(point)?.y, start..end)));
+    }
+    Ok((map, View::Rows(boxes)))
+}

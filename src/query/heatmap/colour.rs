@@ -1,0 +1,182 @@
+//! What a heatmap's colour means: the meaning of legend that its expression calls for, and its value in each cell.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use super::cells::Meaning;
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::{Needs, Quantity, Reading};
+use crate::lang::{Binary, Expr, Expression, Kind, Unary, Value};
+use crate::phrase::{Setting, phrase};
+use crate::sequence::UNKNOWN;
+use crate::sweep::{Block, Job, Point, Sweep};
+
+/// Nobody tells more colours apart, and each label adds to every pooled pixel's memory.
+const MOST_LABELS: usize = 24;
+
+pub(crate) struct Colour {
+    expression: Expression,
+    pub(crate) meaning: Meaning,
+    pub(super) needs: Needs,
+    /// What the expression reads, if it is nothing more.
+    pub(crate) plain: Option<Reading>,
+    /// Where the results mix text and numbers: the numbers, which follow the texts as labels.
+    numbers: Vec<i128>,
+}
+
+/// Whether `test` holds for every result that conditionals can choose.
+fn every_result(expr: &Expr, test: &impl Fn(&Kind) -> bool) -> bool {
+    match &expr.kind {
+        Kind::Choice(parts) => parts[1..].iter().all(|part| every_result(part, test)),
+        result => test(result),
+    }
+}
+
+fn is_truth(node: &Kind) -> bool {
+    use Binary::{And, Equal, Greater, GreaterEqual, Iff, Implies, Less, LessEqual, NotEqual, Or};
+    match node {
+        Kind::Variable { name, .. } => [Quantity::Win, Quantity::Lose].iter().any(|own| own.name() == name),
+        Kind::Binary(op, ..) => {
+            matches!(
+                op,
+                Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual | And | Or | Implies | Iff
+            )
+        }
+        _ => matches!(node, Kind::Unary(Unary::Not, _) | Kind::In(..)),
+    }
+}
+
+fn too_many_labels() -> Error {
+    Error::input(phrase![
+        Setting::Color,
+        format!(" gives text, and more than the limit of {MOST_LABELS} different results")
+    ])
+    .help("use fewer labels, or numbers alone, which get a colour bar")
+}
+
+impl Colour {
+    pub(super) fn new(job: &Job, text: &str) -> Result<Colour> {
+        let mut expression = job.expression_with_text(text)?;
+        let plain = if let Kind::Variable { name, .. } = &expression.number.kind {
+            job.schema.reading(name)
+        } else {
+            None
+        };
+        let meaning = if let Some(Reading::Value(Quantity::Win | Quantity::Lose)) = plain {
+            expression = job.expression("win")?;
+            Meaning::Outcome
+        } else if every_result(&expression.number, &is_truth) {
+            Meaning::Truth
+        } else {
+            Meaning::Number
+        };
+        let mut colour = Colour {
+            needs: job.needing(Needs::default(), &expression),
+            expression,
+            meaning,
+            plain,
+            numbers: Vec::new(),
+        };
+        if let Some(label) = &colour.expression.label {
+            if !every_result(label, &|result| !matches!(result, Kind::Number(0))) {
+                colour.numbers = colour.numbers_among_labels(job, label)?;
+            }
+            let numbers = colour.numbers.iter().map(i128::to_string);
+            let labels: Vec<String> = colour.expression.labels.iter().cloned().chain(numbers).collect();
+            if labels.len() > MOST_LABELS {
+                return Err(too_many_labels());
+            }
+            colour.meaning = Meaning::Labels(labels);
+        }
+        Ok(colour)
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        self.expression.text().trim()
+    }
+
+    /// A sweep of its own, since the labels must be known before cells can be pooled.
+    fn numbers_among_labels(&self, job: &Job, label: &Expr) -> Result<Vec<i128>> {
+        let mut numbers: BTreeSet<i128> = BTreeSet::new();
+        Sweep::<Vec<i128>>::new(job, &self.needs).run(
+            |point, outlet| {
+                if !self.needs.positions {
+                    if let Some(Value::Number(number)) = self.unless_unproved(point)? {
+                        outlet.part.push(number);
+                    }
+                    return Ok(());
+                }
+                let (mut labels, mut values): (Vec<i128>, Vec<i128>) = (Vec::new(), Vec::new());
+                point.blocks(|block| {
+                    block.known_values(&self.expression, label, &mut labels)?;
+                    block.known_values(&self.expression, &self.expression.number, &mut values)?;
+                    let found =
+                        labels.iter().zip(&values).filter(|(label, _)| **label == 0).map(|(_, value)| *value);
+                    outlet.part.extend(found.collect::<BTreeSet<i128>>());
+                    outlet.spill();
+                    Ok(ControlFlow::Continue(()))
+                })
+            },
+            |part, _| {
+                numbers.extend(part.into_iter().filter(|&number| number != UNKNOWN));
+                if numbers.len() > MOST_LABELS {
+                    Err(too_many_labels())
+                } else {
+                    Ok(ControlFlow::Continue(()))
+                }
+            },
+        )?;
+        Ok(numbers.into_iter().collect())
+    }
+
+    fn unless_unproved(&self, point: &Point) -> Result<Option<Value<'_>>> {
+        match point.value(&self.expression, point.env().slots) {
+            Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Text counts from 1, as the language numbers it.
+    fn label_of(&self, value: Value) -> i128 {
+        let labels = &self.expression.labels;
+        if let Value::Text(text) = value {
+            1 + labels.iter().take_while(|label| *label != text).count() as i128
+        } else {
+            0
+        }
+    }
+
+    /// A cell's value as the picture holds it.
+    fn code(&self, number: i128, label: i128) -> i128 {
+        match label {
+            _ if number == UNKNOWN || self.expression.label.is_none() => number,
+            0 => {
+                (self.expression.labels.len() + self.numbers.partition_point(|&other| other < number)) as i128
+            }
+            label => label - 1,
+        }
+    }
+
+    pub(super) fn at_point(&self, point: &Point) -> Result<i128> {
+        Ok(match self.unless_unproved(point)? {
+            None => UNKNOWN,
+            Some(Value::Number(number)) => self.code(number, 0),
+            Some(text) => self.code(0, self.label_of(text)),
+        })
+    }
+
+    /// Replaces `values` with those of the block's cells; `spare` is working space.
+    pub(super) fn in_block(
+        &self,
+        block: &mut Block,
+        values: &mut Vec<i128>,
+        spare: &mut Vec<i128>,
+    ) -> Result<()> {
+        block.known_values(&self.expression, &self.expression.number, values)?;
+        if let Some(label) = &self.expression.label {
+            block.known_values(&self.expression, label, spare)?;
+            values.iter_mut().zip(spare).for_each(|(value, label)| *value = self.code(*value, *label));
+        }
+        Ok(())
+    }
+}

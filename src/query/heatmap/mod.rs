@@ -1,0 +1,169 @@
+//! `heatmap`: an expression's values over the two variables that vary.
+
+mod cells;
+mod colour;
+mod fill;
+mod frame;
+
+pub(crate) use cells::Tiling;
+pub use cells::{Cells, Meaning, Tile, Xy};
+pub(crate) use frame::HeapLayout;
+
+use super::request::{HeapUse, Request};
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::{Needs, Quantity};
+use crate::limits::Limits;
+use crate::phrase::{Phrase, Setting, phrase};
+use crate::sequence::{Cycle, Periodicity};
+use crate::sweep::{Context, Job};
+use colour::Colour;
+use frame::Frame;
+
+/// With no range of heaps, folding by the period shows the repeat this many times.
+const REPEATS: u128 = 4;
+
+/// How one game's heaps wrap into rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    /// So many to a row, which is at least 1.
+    Width(u64),
+    /// One period to a row, so that the repeat lines up in columns.
+    Period,
+}
+
+/// A picture's axes and colour. Its cells are computed when they are asked for.
+pub struct Heatmap {
+    pub(crate) job: Job,
+    pub(crate) frame: Frame,
+    pub(crate) colour: Colour,
+}
+
+/// `colour` is `win`, any other quantity, a claim, or any expression, with numbers or text.
+///
+/// ```
+/// use nimscope::query::{self, Context, Request, Tile, Xy};
+///
+/// let request = Request::new("1,2,k")?.with("k", "3..4").with("n", "0..9");
+/// let map = query::heatmap(&request, "grundy", None, &Context::new())?;
+/// assert_eq!(map.size(), Xy { x: 10, y: 2 });
+/// assert_eq!(map.cells(Xy { x: 1, y: 1 })?.tiles().nth(3), Some(Tile::Value(3)));
+/// # Ok::<(), nimscope::Error>(())
+/// ```
+pub fn heatmap(request: &Request, colour: &str, fold: Option<Fold>, context: &Context) -> Result<Heatmap> {
+    let with_heaps = |last: u128| {
+        let mut request = request.clone();
+        request.defaults.retain(|default| default.0 != request.rule.schema().coordinates[0]);
+        request.defaults.push((request.along(), format!("0..{last}")));
+        request.job(&[colour], HeapUse::Always, context)
+    };
+    let (job, span) = match fold {
+        None => (request.job(&[colour], HeapUse::IfRead, context)?, HeapLayout::Heaps),
+        Some(Fold::Width(width)) => {
+            (request.job(&[colour], HeapUse::Always, context)?, HeapLayout::Folded(width.max(1), None))
+        }
+        Some(Fold::Period) => {
+            let periodicity = periodicity(&with_heaps(0)?, colour)?;
+            let Cycle { preperiod, period } = periodicity.found().ok_or_else(|| no_period(periodicity))?;
+            let width = period.try_into().map_err(|_| {
+                Error::input(format!("the period {period} is too long for a row")).help(phrase![
+                    "give a width: ",
+                    Setting::Fold,
+                    " 100"
+                ])
+            })?;
+            (
+                with_heaps((preperiod.div_ceil(period) + REPEATS) * period - 1)?,
+                HeapLayout::Folded(width, Some(periodicity)),
+            )
+        }
+    };
+    Heatmap::new(job, colour, span)
+}
+
+/// The period of the sequence that `colour` reads, for a job that must have just one game.
+pub(super) fn periodicity(job: &Job, colour: &str) -> Result<Periodicity> {
+    Frame::new(job, HeapLayout::Folded(1, None))?;
+    let sequence = sequence(job, &job.needing(Needs::default(), &job.expression_with_text(colour)?));
+    let found =
+        job.gather(&Needs::periods(&[sequence]), 1, |point| Ok(Some(point.solved().periodicity(sequence))))?;
+    Ok(found.first().copied().unwrap_or(Periodicity::None { searched: 0 }))
+}
+
+/// A picture repeats with the last of the periodic quantities that it reads.
+fn sequence(job: &Job, needs: &Needs) -> Quantity {
+    job.schema
+        .periodic
+        .iter()
+        .copied()
+        .rfind(|own| needs.values.contains(own))
+        .unwrap_or(job.schema.periodic[0])
+}
+
+fn no_period(periodicity: Periodicity) -> Error {
+    let (why, further) = match periodicity.searched() {
+        Some(heaps) => (
+            format!("no period was found in {heaps} heaps"),
+            phrase!["; ", Setting::MaxHeaps, " N searches further"],
+        ),
+        None => ("this game is proved to have no period".to_string(), Phrase::default()),
+    };
+    Error::undecided(phrase!["undecided: ", Setting::Fold, format!(" period needs a period, but {why}")])
+        .help(phrase!["give a width and heaps, as in ", Setting::Fold, " 100 n=0..9999", further])
+}
+
+impl Heatmap {
+    pub(super) fn new(job: Job, colour: &str, span: HeapLayout) -> Result<Heatmap> {
+        Ok(Heatmap { frame: Frame::new(&job, span)?, colour: Colour::new(&job, colour)?, job })
+    }
+
+    /// The cells along each side.
+    pub fn size(&self) -> Xy<u64> {
+        self.frame.cells()
+    }
+
+    /// The variable along each side, and its values. Folded, a cell's heap is the sum of the two.
+    pub fn axes(&self) -> Xy<Option<(&str, impl Iterator<Item = i128>)>> {
+        let [x, y] = [&self.frame.axes.x, &self.frame.axes.y].map(|axis| {
+            axis.as_ref()
+                .map(|own| (own.name.as_str(), (0..own.spacing.count()).map(|cell| own.spacing.value(cell))))
+        });
+        Xy { x, y }
+    }
+
+    /// What a cell's value stands for.
+    pub fn meaning(&self) -> &Meaning {
+        &self.colour.meaning
+    }
+
+    /// Computes every cell, and sums up `pool` of them in each tile.
+    pub fn cells(&self, pool: Xy<u64>) -> Result<Cells> {
+        let tiling = Tiling { cells: self.size(), pool: Xy { x: pool.x.max(1), y: pool.y.max(1) } };
+        let (Xy { x, y }, memory) =
+            (tiling.tiles(), self.job.context.limits.memory.max(Limits::DEFAULT.memory));
+        if x as u128 * y as u128 > u128::from(memory) / 16 {
+            return Err(Error::input(format!("{x} by {y} tiles do not fit in memory"))
+                .help("pool more cells in each"));
+        }
+        fill::fill(&self.job, &self.frame, &self.colour, tiling)
+    }
+
+    /// The quantity whose period it is folded by.
+    pub(crate) fn sequence(&self) -> Quantity {
+        sequence(&self.job, &self.colour.needs)
+    }
+
+    /// Each cell's smallest winning move, or `without_moving`, where a cell is one heap and that is known.
+    pub(crate) fn winning_moves(&self, tiling: Tiling, without_moving: i128) -> Result<Option<Cells>> {
+        if tiling.is_pooled()
+            || !self.job.has_heaps()
+            || !self.job.schema.quantities.contains(&Quantity::Move)
+        {
+            return Ok(None);
+        }
+        let moves = Colour::new(&self.job, &format!("win and move == 0 ? {without_moving} : move"))?;
+        match fill::fill(&self.job, &self.frame, &moves, tiling) {
+            Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
+            cells => cells.map(Some),
+        }
+    }
+}

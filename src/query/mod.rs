@@ -1,0 +1,50 @@
+//! Each command as a typed call with a typed result. A [`Request`] says which game and which grid, and a
+//! [`Context`] gives the limits, threads, progress and cancellation. [`render`](crate::render) writes the results.
+//!
+//! ```
+//! use nimscope::query::{self, Cell, Context, Quantity, Request};
+//!
+//! let (request, context) = (Request::new("1,2,k")?.with("k", "3..4").with("n", "0..4"), Context::new());
+//! let table = query::table(&request, &[Quantity::Win], &context)?.collect()?;
+//! assert_eq!(table.column(2).filter(|win| *win == Cell::Integer(0)).count(), 4);
+//!
+//! let checked = query::check(&request, &["lose iff n%3==0"], None, &context)?;
+//! let found = checked.verdicts[0].counterexample.as_ref().unwrap();
+//! assert_eq!(found.place.get("n"), Some(&3.into()));
+//! # Ok::<(), nimscope::Error>(())
+//! ```
+
+mod check;
+mod discover;
+mod explore;
+mod heatmap;
+mod periods;
+mod records;
+mod request;
+mod resume;
+mod rows;
+mod solve;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use crate::lang::is_name;
+pub use crate::limits::{Cancel, Limits};
+pub use crate::place::Place;
+pub use crate::prove::Proof;
+pub use check::{Checked, Counterexample, Nearby, Play, Standing, Verdict, check};
+pub use discover::Discover;
+pub(crate) use explore::{Behaviour, Completed, SmallCase, View};
+pub use explore::{Exploration, Explore};
+pub use heatmap::{Cells, Fold, Heatmap, Meaning, Tile, Xy, heatmap};
+pub(crate) use heatmap::{HeapLayout, Tiling};
+pub use periods::{PeriodsOptions, SavedRows, periods, saved_periods};
+pub use records::{RecordsOptions, records};
+pub use request::{Request, constant};
+pub use rows::{Rows, Tally};
+pub use solve::{Answers, SolvedPosition, count, evaluate, solve};
+pub use table::{table, wide_table};
+
+pub use crate::games::{Analysis, Description, Quantity, WinningMoves};
+pub use crate::sequence::{Batch, Cell, FieldKind, Heading};
+pub use crate::sweep::{Context, Domain, Progress, Shard};

@@ -1,0 +1,154 @@
+//! `periods`: each game's least preperiod and period.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::request::{HeapUse, Request};
+use super::rows::{Consume, Lot, Rows};
+use crate::error::Result;
+use crate::games::{Needs, Quantity};
+use crate::io::{Checkpoint, Digest, Resume, RowLog, csv_header, read_csv, write_csv};
+use crate::sequence::{Cell, FieldKind, Heading, WIN_LOSE};
+use crate::sweep::{Context, Job, POINTS, Progress, Seal, Sweep, go_on};
+
+/// The columns that [`periods`] adds.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct PeriodsOptions {
+    /// Those of the Grundy sequence.
+    pub grundy: bool,
+    /// The repeated word, such as `(LWW)^2 W`.
+    pub pattern: bool,
+}
+
+/// One row for each point: the variables, `preperiod`, `period`, `evidence`, any others asked for, and `searched`.
+///
+/// ```
+/// use nimscope::query::{self, Cell, Context, Request};
+///
+/// let request = Request::new("1,2,k")?.with("k", "5,6");
+/// let rows = query::periods(&request, Default::default(), &Context::new())?.collect()?;
+/// assert!(rows.column(2).eq([3, 7].map(Cell::Integer)));
+/// # Ok::<(), nimscope::Error>(())
+/// ```
+pub fn periods(request: &Request, options: PeriodsOptions, context: &Context) -> Result<Rows> {
+    rows(request.job(&[], HeapUse::Never, context)?, options)
+}
+
+pub(super) fn sequences(job: &Job, grundy: bool) -> Vec<Quantity> {
+    [job.schema.periodic[0]].into_iter().chain(grundy.then_some(Quantity::Grundy)).collect()
+}
+
+pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern }: PeriodsOptions) -> Result<Rows> {
+    let quantities = sequences(&job, grundy);
+    let each = [
+        ("preperiod", FieldKind::Integer),
+        ("period", FieldKind::Integer),
+        ("evidence", FieldKind::Evidence),
+    ];
+    let named: Vec<_> = quantities
+        .iter()
+        .flat_map(|&own| each.map(|(name, kind)| (job.schema.prefix(own) + name, kind)))
+        .collect();
+    let last =
+        pattern.then_some(("pattern", FieldKind::Text)).into_iter().chain([("searched", FieldKind::Integer)]);
+    let fields: Vec<_> = named.iter().map(|(name, kind)| (name.as_str(), *kind)).chain(last).collect();
+    let heading = Heading::new(&job.game, job.variables(), &fields)?;
+    let width = heading.fields.len();
+    Ok(Rows::of(heading, job, (Some(Needs::periods(&quantities)), POINTS), move |point, outlet| {
+        let (mut push, mut searched) = (outlet.part.row(width, point.variables()), None);
+        for &quantity in &quantities {
+            let periodicity = point.solved().periodicity(quantity);
+            for length in
+                periodicity.found().map_or([None; 2], |cycle| [cycle.preperiod, cycle.period].map(Some))
+            {
+                match length.map(|length| i128::try_from(length).map_err(|_| length)) {
+                    Some(Ok(length)) => push(Cell::Integer(length)),
+                    long => push(
+                        long.and_then(|long| long.err()).map_or(Cell::Unknown, |long| Cell::Big(long.into())),
+                    ),
+                }
+            }
+            push(Cell::Evidence(periodicity.evidence()));
+            // Where the searches differ, all went at least this far.
+            searched = searched.into_iter().chain(periodicity.searched()).min();
+        }
+        if pattern {
+            push(point.solved().pattern().map_or(Cell::Unknown, |word| Cell::Text(word.spelled(WIN_LOSE))));
+        }
+        push(searched.map_or(Cell::Unknown, |heaps: u64| Cell::Integer(heaps.into())));
+        Ok(())
+    }))
+}
+
+/// A whole table in a CSV file beside its checkpoint, which stays locked while this lives.
+#[non_exhaustive]
+pub struct SavedRows {
+    /// The file, to be moved or removed once it has been used.
+    pub path: PathBuf,
+    /// Its rows, which are read from there.
+    pub rows: Rows,
+    _lock: Checkpoint,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct State {
+    done: u64,
+    rows: Digest,
+}
+
+/// [`periods`] in a run that can be interrupted. `None` if the job was done before and the file `copy`
+/// still holds its CSV.
+pub fn saved_periods(
+    request: &Request,
+    options: PeriodsOptions,
+    resume: &Resume,
+    copy: Option<&Path>,
+    context: &Context,
+) -> Result<Option<SavedRows>> {
+    let job = request.job(&[], HeapUse::Never, context)?;
+    let mut checkpoint = request.checkpoint("periods", options, resume, context)?;
+    let (total, rows) = (job.slice.end - job.slice.start, rows(job.clone(), options)?);
+    let mut state =
+        checkpoint.state(|state: State| (state.done <= total).then_some(state))?.unwrap_or_default();
+    // The rows of a finished job have become its output, which may since have been changed.
+    if state.done == total && !checkpoint.rows_path().exists() {
+        if copy.is_some_and(|path| state.rows.describes(path)) {
+            context.report(Progress::Started { unit: POINTS, done: total, total: Some(total) });
+            return Ok(None);
+        }
+        checkpoint.save(())?;
+        state = State::default();
+    }
+    let (mut log, header) = (RowLog::open(&checkpoint, state.rows)?, csv_header(&rows.heading));
+    if log.len() == 0 {
+        log.append(&header)?;
+    }
+    rows.encoded(
+        state.done,
+        |batch, out| write_csv(&rows.heading, batch, out),
+        |lot, done| {
+            log.append(&lot.encoded)?;
+            match done.filter(|_| checkpoint.due()) {
+                Some(done) => checkpoint.save(State { done, rows: log.settle()? }),
+                None => Ok(()),
+            }
+        },
+    )?;
+    // Only an unbroken sweep sees for itself that the filter keeps no point.
+    if state.done > 0 && log.len() == header.len() as u64 {
+        Sweep { needs: None, ..Sweep::<Vec<()>>::new(&job, &Needs::default()) }
+            .run(|_, _| Ok(()), |_, _| Ok(go_on(true)))?;
+    }
+    checkpoint.save(State { done: total, rows: log.settle()? })?;
+    let (heading, path) = (rows.heading.clone(), log.path.clone());
+    let source = move |_, seal: Seal<Lot>, consume: Consume| {
+        read_csv(&heading, &path, |batch| {
+            let mut lot = Lot::of(batch);
+            seal(&mut lot);
+            consume(lot, None)
+        })
+    };
+    Ok(Some(SavedRows { path: log.path, rows: Rows { source: Box::new(source), ..rows }, _lock: checkpoint }))
+}

@@ -1,0 +1,264 @@
+//! What a user asked for, still as text, and its checking: every name is resolved before the first row.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::games::{BUILT_IN, BuiltIn, Convention, Description, Needs, Rule, Schema, parse_game};
+use crate::io::{Input, Wanted};
+use crate::lang::{Env, Expression, SetExpression, is_reserved};
+use crate::phrase::{Setting, phrase};
+use crate::sweep::{Context, Dimension, Filter, Grid, Heaps, Job, PointList, Shard};
+
+/// What a command does with the heap `n`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HeapUse {
+    Always,
+    /// Only if one of its expressions reads a heap's values.
+    IfRead,
+    Never,
+}
+
+/// A game and a grid, in the language of the
+/// command line. The first variable varies slowest, and the heap fastest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// Names in lower case and their values, in the order given.
+    pub assignments: Vec<(String, String)>,
+    /// How the game ends.
+    pub convention: Convention,
+    /// Only the points, and heaps, at which all of these are true are kept.
+    pub filters: Vec<String>,
+    /// A file whose rows give points and heaps.
+    pub input: Option<Input>,
+    /// Only this slice of the grid is done.
+    pub shard: Option<Shard>,
+    /// Whether a period that is only observed answers for far heaps.
+    pub trusts_observed: bool,
+    pub(crate) rule: Arc<dyn Rule>,
+    pub(crate) built_in: Option<&'static BuiltIn>,
+    /// Values for names that turn out to be needed and have no others.
+    pub(super) defaults: Vec<(String, String)>,
+}
+
+impl Request {
+    /// `game` is a rule, such as `1,2,k`, or the name of a built-in game.
+    pub fn new(game: &str) -> Result<Request> {
+        parse_game(game).map(|(rule, built_in)| Request::of(rule, built_in))
+    }
+
+    pub(super) fn of(rule: Arc<dyn Rule>, built_in: Option<&'static BuiltIn>) -> Request {
+        let ranges = built_in.iter().flat_map(|game| game.ranges);
+        let defaults =
+            ranges.map(|(name, first, last)| (name.to_string(), format!("{first}..{last}"))).collect();
+        let (assignments, convention, filters, input, shard) = Default::default();
+        Request {
+            assignments,
+            convention,
+            filters,
+            input,
+            shard,
+            trusts_observed: false,
+            rule,
+            built_in,
+            defaults,
+        }
+    }
+
+    /// Gives a variable its values: a number, or a set such as `3..60` or `2..k step 2`.
+    #[must_use]
+    pub fn with(mut self, name: &str, values: impl ToString) -> Request {
+        self.assignments.push((name.to_lowercase(), values.to_string()));
+        self
+    }
+
+    /// The names of the built-in games.
+    pub fn built_in_games() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|game| game.name)
+    }
+
+    /// For a built-in game, the expression that gives its judge's output for one query.
+    pub fn judge_answer(&self) -> Option<&'static str> {
+        self.built_in.map(|game| game.judge_answer)
+    }
+
+    /// What may have been meant otherwise than it is read.
+    pub fn notes(&self) -> Vec<String> {
+        let doubtful = self.rule.moves().filter(|moves| moves.has_steps_to_a_power());
+        let note = |moves: &SetExpression| {
+            format!(
+                "the moves are read as {}; for powers, write three terms, as in 1,k,k^2,...",
+                moves.set.braced()
+            )
+        };
+        doubtful.into_iter().map(note).collect()
+    }
+
+    /// As it was given.
+    pub(crate) fn game(&self) -> &str {
+        self.built_in.map_or(self.rule.text(), |game| game.name)
+    }
+
+    pub(crate) fn assigns(&self, name: &str) -> bool {
+        self.assignments.iter().any(|assignment| assignment.0 == name)
+    }
+
+    /// The coordinate that lines run along: one that has no values, or else the one that varies fastest.
+    pub(crate) fn along(&self) -> String {
+        let given =
+            |name: &String| self.assignments.iter().position(|own| own.0 == *name).unwrap_or(usize::MAX);
+        self.rule.schema().coordinates.into_iter().max_by_key(given).unwrap_or_default()
+    }
+
+    /// The claims given, or else those of a built-in game, which speak of normal play.
+    pub(super) fn claims<'a>(&self, given: &'a [impl AsRef<str>]) -> Vec<&'a str> {
+        match self.built_in {
+            Some(game) if given.is_empty() && self.convention == Convention::NORMAL => game.claims.to_vec(),
+            _ => given.iter().map(AsRef::as_ref).collect(),
+        }
+    }
+
+    /// The filters as one expression.
+    pub(super) fn filter(&self) -> Result<Option<String>> {
+        self.filters.iter().try_for_each(|text| Expression::names_in(text).map(drop))?;
+        Ok(if self.filters.len() > 1 {
+            Some(format!("({})", self.filters.join(") and (")))
+        } else {
+            self.filters.first().cloned()
+        })
+    }
+
+    /// Checks it all. `expressions` are the command's own, which count as uses of their variables.
+    pub(super) fn job(&self, expressions: &[&str], heap_use: HeapUse, context: &Context) -> Result<Job> {
+        let (schema, heap, filter) = (self.rule.schema(), &self.along(), self.filter()?);
+        let reads_heap = |names: &[String]| {
+            names.iter().any(|name| name == heap || schema.quantities.iter().any(|own| own.name() == name))
+        };
+        let mut used: Vec<String> = Vec::new();
+        expressions.iter().try_for_each(|text| Expression::names_in(text).map(|names| used.extend(names)))?;
+        let has_heaps = heap_use == HeapUse::Always || (heap_use == HeapUse::IfRead && reads_heap(&used));
+        let filtered = filter.as_deref().map_or(Ok(Vec::new()), Expression::names_in)?;
+        if !has_heaps && reads_heap(&filtered) {
+            return Err(Error::input(phrase![
+                Setting::Where,
+                " reads a heap's values, but here there is one result for each point"
+            ])
+            .help("filter on parameters and periods only"));
+        }
+        let coordinates = schema.coordinates.iter().filter(|&name| has_heaps || name != heap).cloned();
+        used.extend(filtered.into_iter().chain(self.rule.parameters()).chain(coordinates));
+        let mut variables = self.variables(&schema, heap)?;
+        used.extend(variables.iter().flat_map(|variable| variable.1.names()));
+        used.retain(|name| schema.reading(name).is_none());
+
+        let wanted: Vec<String> = used.iter().filter(|name| !self.assigns(name)).cloned().collect();
+        let assigned: Vec<&str> = variables.iter().map(|variable| variable.0.as_str()).collect();
+        let usual_fields = self.built_in.map(|game| game.judge_fields.map(String::from).to_vec());
+        let asked = Wanted { names: &wanted, assigned: &assigned, usual_fields, schema: &schema };
+        let rows = self.input.as_ref().map(|input| input.read(&asked, heap)).transpose()?;
+        let in_rows = |name: &str| {
+            rows.as_ref().is_some_and(|rows| {
+                rows.names.iter().any(|own| own == name) || (name == heap && rows.heaps.is_some())
+            })
+        };
+        for (name, values) in
+            self.defaults.iter().rev().filter(|(name, _)| wanted.contains(name) && !in_rows(name))
+        {
+            // A given bound may use a default variable, which must then come first.
+            let place =
+                variables.iter().position(|other| other.1.names().contains(name) || !self.assigns(&other.0));
+            variables.insert(place.unwrap_or(variables.len()), (name.clone(), SetExpression::parse(values)?));
+        }
+        let heap_values =
+            variables.iter().position(|variable| variable.0 == *heap).map(|index| variables.remove(index).1);
+        let heaps_in_rows = in_rows(heap);
+        let grid = grid(rows, variables, context.limits.steps)?;
+        let variables = [&grid.names[..], std::slice::from_ref(heap)].concat();
+        self.rule.solver(&variables, self.convention, &Needs::default(), context.limits)?;
+        let heaps = match heap_values {
+            Some(values) => Heaps::Set(Box::new(values.resolve(&grid.names)?)),
+            None if heaps_in_rows => Heaps::Rows,
+            None if has_heaps => {
+                return Err(Error::input(format!("the heap `{heap}` has no value"))
+                    .help(format!("give it values, as in {heap}=0..100")));
+            }
+            None => Heaps::None,
+        };
+        let given = self.assignments.iter().map(|assignment| assignment.0.clone());
+        let principal = given.chain(self.rule.parameters()).chain(schema.coordinates.clone());
+        let mut job = Job {
+            rule: self.rule.clone(),
+            game: Description { built_in: self.built_in, ..self.rule.describe(self.convention) },
+            context: context.clone(),
+            slice: 0..u64::MAX,
+            is_shard: false,
+            trusts_observed: self.trusts_observed,
+            principal: self.input.is_some().then(|| principal.collect()),
+            grid,
+            heaps,
+            filter: Filter::default(),
+            scope: variables.into_iter().chain(schema.readings().into_iter().map(|known| known.0)).collect(),
+            schema,
+        };
+        filter.iter().try_for_each(|text| job.filter_by(text))?;
+        // A misspelt name leaves a variable unused, and is the better thing to report.
+        expressions.iter().try_for_each(|text| job.expression_with_text(text).map(drop))?;
+        if let Some((name, _)) = self.assignments.iter().find(|(name, _)| !used.contains(name)) {
+            let fix = if name == heap {
+                "remove it: this result does not depend on the heap"
+            } else {
+                "remove it, or use it in the game"
+            };
+            return Err(Error::input(format!("nothing uses the variable `{name}`")).help(fix));
+        }
+        job.sized(self.shard)
+    }
+
+    fn variables(&self, schema: &Schema, heap: &str) -> Result<Vec<(String, SetExpression)>> {
+        let mut variables: Vec<(String, SetExpression)> = Vec::new();
+        for (name, values) in &self.assignments {
+            if is_reserved(name) || schema.reading(name).is_some() {
+                return Err(Error::input(format!(
+                    "`{name}` already has a meaning, so it cannot be a variable"
+                ))
+                .help("choose another name"));
+            }
+            if variables.iter().any(|variable| variable.0 == *name) {
+                return Err(Error::input(format!("`{name}` is given values twice"))
+                    .help(format!("list them together: {name}=1,2,5..9")));
+            }
+            let values = SetExpression::parse(values)?;
+            if values.names().iter().any(|used| used == heap) {
+                return Err(Error::input(format!(
+                    "the values of `{name}` use the heap {heap}, which varies fastest"
+                ))
+                .help(phrase![
+                    "bound n by the parameters (k=1..10 n=k..10), or filter with ",
+                    Setting::Where,
+                    " 'k <= n'"
+                ]));
+            }
+            variables.push((name.clone(), values));
+        }
+        Ok(variables)
+    }
+}
+
+fn grid(rows: Option<PointList>, variables: Vec<(String, SetExpression)>, steps: u64) -> Result<Grid> {
+    let names = rows.as_ref().map_or(Vec::new(), |rows| rows.names.clone());
+    let mut grid = Grid { axes: rows.into_iter().map(Dimension::Rows).collect(), names, steps };
+    for (name, values) in variables {
+        grid.axes.push(Dimension::Variable {
+            slot: grid.names.len(),
+            values: Box::new(values.resolve(&grid.names)?),
+        });
+        grid.names.push(name);
+    }
+    Ok(grid)
+}
+
+/// The value of an expression with no variable, such as `1e9` or `10^9+7`.
+pub fn constant(text: &str) -> Result<i128> {
+    let parsed = Expression::new(text, &[])?;
+    parsed.number.eval(Env { slots: &[], steps: 1000 }).map_err(|fault| parsed.show(&fault))
+}

@@ -1,0 +1,43 @@
+//! What makes two runs the same job.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::request::Request;
+use crate::error::Result;
+use crate::io::{Checkpoint, Digest, Resume};
+use crate::limits::Limits;
+use crate::sweep::Context;
+
+impl Request {
+    /// Opens the checkpoint of this request, with a query's `own` options. All that decides the result is kept
+    /// as typed, which no later version can print differently; what was not given is left out.
+    pub(super) fn checkpoint(
+        &self,
+        command: &str,
+        own: impl Serialize,
+        resume: &Resume,
+        context: &Context,
+    ) -> Result<Checkpoint> {
+        let assigned = self.assignments.iter().map(|(name, values)| format!("{name}={values}"));
+        let words = [self.game().to_string()].into_iter().chain(assigned);
+        let mut job = json!({
+            "command": command,
+            "words": resume.words.clone().unwrap_or_else(|| words.collect()),
+            "misere": self.convention.misere,
+            "overshoot": self.convention.overshoot,
+            "where": self.filter()?,
+            "input": self.input.as_ref().map(|input| Digest::of(input.text().as_bytes())),
+            "fields": self.input.as_ref().map(|input| &input.fields),
+            "max-heaps": context.limits.heaps,
+            "max-steps": Some(context.limits.steps).filter(|&steps| steps != Limits::DEFAULT.steps),
+            "shard": self.shard.map(|shard| shard.to_string()),
+            "trust-observed": self.trusts_observed,
+        });
+        if let (Some(all), serde_json::Value::Object(own)) = (job.as_object_mut(), json!(own)) {
+            all.extend(own);
+            all.retain(|_, value| !value.is_null() && *value != false);
+        }
+        Checkpoint::open(&resume.path, job, context.cancel.clone())
+    }
+}

@@ -1,0 +1,156 @@
+//! A table of results, computed as it is read.
+
+use std::ops::ControlFlow;
+
+use crate::error::Result;
+use crate::games::Needs;
+use crate::sequence::{Batch, Cell, Column, Evidence, Heading};
+use crate::sweep::{Job, Outlet, Part, Point, Seal, Sweep};
+
+/// Blocks this long keep their own columns, which are quicker to write than rows joined to others.
+const LONG_BLOCK: usize = 16;
+
+/// How many results rested on each kind of evidence, where a query says that it counts them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally([u64; Evidence::ALL.len()]);
+
+/// The rows of some consecutive points.
+#[derive(Default)]
+pub(crate) struct Lot {
+    pub(crate) batches: Vec<Batch>,
+    /// What a seal has made of the batches.
+    pub(crate) encoded: Vec<u8>,
+    cells: usize,
+    tally: Tally,
+}
+
+/// Takes each lot, and how many points are then done if it ends between two.
+pub(crate) type Consume<'a> = &'a mut dyn FnMut(Lot, Option<u64>) -> Result<()>;
+
+/// Makes the rows, after those of so many points.
+type Source = dyn Fn(u64, Seal<Lot>, Consume) -> Result<()> + Send + Sync;
+
+/// A table whose request has been checked. Reading it does the work, in memory that does not grow with it.
+pub struct Rows {
+    /// Its columns.
+    pub heading: Heading,
+    pub(crate) source: Box<Source>,
+}
+
+impl Tally {
+    /// How many had this evidence.
+    pub fn of(&self, evidence: Evidence) -> u64 {
+        self.0[evidence as usize]
+    }
+}
+
+impl Part for Lot {
+    fn bytes(&self) -> usize {
+        if self.encoded.is_empty() { self.cells * size_of::<i128>() } else { self.encoded.len() }
+    }
+}
+
+impl Lot {
+    pub(super) fn of(batch: Batch) -> Lot {
+        Lot { batches: vec![batch], ..Lot::default() }
+    }
+
+    pub(super) fn count(&mut self, evidence: Evidence) {
+        self.tally.0[evidence as usize] += 1;
+    }
+
+    /// Begins a row of `width` cells with the `variables`, and gives what takes each of the others.
+    #[inline(always)]
+    pub(super) fn row(&mut self, width: usize, variables: &[i128]) -> impl FnMut(Cell) + use<'_> {
+        if self.batches.is_empty() {
+            self.batches.push(Batch::new(width));
+        }
+        self.cells += width;
+        let (first, others) = self.batches[0].columns.split_at_mut(variables.len());
+        first.iter_mut().zip(variables).for_each(|(column, &value)| column.push(Cell::Integer(value)));
+        let mut others = others.iter_mut();
+        #[inline(always)]
+        move |cell| others.next().into_iter().zip([cell]).for_each(|(column, cell)| column.push(cell))
+    }
+
+    /// Adds a row for each cell of the columns, after the `variables`. `joins` says whether they share a batch
+    /// with the rows before; by default, short blocks do.
+    pub(super) fn block(&mut self, variables: &[i128], own: &[&Column], joins: Option<bool>) {
+        let len = own[0].len();
+        let same: Vec<_> = variables.iter().map(|&first| Column::Ramp { first, step: 0, len }).collect();
+        let columns = same.iter().chain(own.iter().copied());
+        self.cells += len * (same.len() + own.len());
+        match self.batches.last_mut().filter(|_| joins.unwrap_or(len < LONG_BLOCK)) {
+            Some(batch) => {
+                batch.columns.iter_mut().zip(columns).for_each(|(column, more)| column.append(more))
+            }
+            None => self.batches.push(Batch { columns: columns.cloned().collect() }),
+        }
+    }
+}
+
+impl Rows {
+    /// `fill` adds the rows of one point. With no `needs`, its game is not solved.
+    pub(super) fn of(
+        heading: Heading,
+        job: Job,
+        (needs, unit): (Option<Needs>, [&'static str; 2]),
+        fill: impl Fn(&Point, &mut Outlet<Lot>) -> Result<()> + Send + Sync + 'static,
+    ) -> Rows {
+        let source = move |done: u64, seal: Seal<Lot>, consume: Consume| {
+            let visit = |point: &Point, outlet: &mut Outlet<Lot>| {
+                if point.trusts_observed() {
+                    outlet.part.count(Evidence::Observed);
+                }
+                fill(point, outlet)
+            };
+            let sweep = Sweep { job: &job, needs: needs.as_ref(), unit, done, seal };
+            sweep.run(visit, |lot, done| consume(lot, done).map(ControlFlow::Continue))
+        };
+        Rows { heading, source: Box::new(source) }
+    }
+
+    /// `encode` turns each batch into bytes, on the thread that made it.
+    pub(crate) fn encoded(
+        &self,
+        done: u64,
+        encode: impl Fn(&Batch, &mut Vec<u8>) + Sync,
+        consume: impl FnMut(Lot, Option<u64>) -> Result<()>,
+    ) -> Result<Tally> {
+        self.lots(
+            done,
+            &|lot| std::mem::take(&mut lot.batches).iter().for_each(|batch| encode(batch, &mut lot.encoded)),
+            consume,
+        )
+    }
+
+    fn lots(
+        &self,
+        done: u64,
+        seal: Seal<Lot>,
+        mut consume: impl FnMut(Lot, Option<u64>) -> Result<()>,
+    ) -> Result<Tally> {
+        let mut tally = Tally::default();
+        (self.source)(done, seal, &mut |lot, done| {
+            tally.0.iter_mut().zip(lot.tally.0).for_each(|(sum, count)| *sum += count);
+            consume(lot, done)
+        })?;
+        Ok(tally)
+    }
+
+    /// Gives `take` the rows in order. An error comes after all the rows before its place. The tally counts
+    /// each point at which an observed period was [trusted](super::Request::trusts_observed).
+    pub fn for_each(&self, mut take: impl FnMut(Batch) -> Result<()>) -> Result<Tally> {
+        self.lots(0, &|_| {}, |lot, _| lot.batches.into_iter().try_for_each(&mut take))
+    }
+
+    /// All the rows at once.
+    pub fn collect(&self) -> Result<Batch> {
+        let mut all = Batch::new(self.heading.fields.len());
+        self.for_each(|batch| {
+            all.columns.iter_mut().zip(&batch.columns).for_each(|(column, more)| column.append(more));
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}

@@ -1,0 +1,66 @@
+//! `table`: the values of every position.
+
+use std::ops::ControlFlow;
+
+use super::request::{HeapUse, Request};
+use super::rows::Rows;
+use crate::error::{Error, Result};
+use crate::games::{Needs, Quantity};
+use crate::lang::HeapRange;
+use crate::phrase::{Setting, phrase};
+use crate::sequence::{Arrangement, FieldKind, Heading};
+use crate::sweep::{Context, Job, POINTS};
+
+/// More columns than any spreadsheet opens; a row of them is held in memory.
+const MAX_WIDE: usize = 1_000_000;
+
+/// One row for each point and heap: the variables, then the `quantities`.
+pub fn table(request: &Request, quantities: &[Quantity], context: &Context) -> Result<Rows> {
+    rows(request.job(&[], HeapUse::Always, context)?, quantities, false)
+}
+
+/// The same for one quantity, with a batch for each point, which is written as one row.
+pub fn wide_table(request: &Request, quantity: Quantity, context: &Context) -> Result<Rows> {
+    rows(request.job(&[], HeapUse::Always, context)?, &[quantity], true)
+}
+
+fn heap_names(job: &Job) -> Result<Vec<String>> {
+    let Some(heaps) = job.common_heaps()?.filter(|_| !job.filters_heaps()) else {
+        return Err(Error::input(phrase![Setting::Wide, " needs the same heaps in every row"])
+            .help(phrase!["give n a range that uses no parameter, and no ", Setting::Where, " on heaps"]));
+    };
+    let names: Vec<_> =
+        heaps.iter().flat_map(HeapRange::iter).map(|heap| heap.to_string()).take(MAX_WIDE + 1).collect();
+    if names.len() > MAX_WIDE {
+        return Err(Error::input(phrase![
+            Setting::Wide,
+            format!(" would make more than the limit of {MAX_WIDE} columns")
+        ])
+        .help(phrase!["leave out ", Setting::Wide, ", or narrow n"]));
+    }
+    Ok(names)
+}
+
+pub(super) fn rows(job: Job, quantities: &[Quantity], is_wide: bool) -> Result<Rows> {
+    let field = |&own: &Quantity| {
+        (own.name(), if own == Quantity::Win { FieldKind::Outcome } else { FieldKind::Integer })
+    };
+    let fields: Vec<_> =
+        [(job.along(), FieldKind::Integer)].into_iter().chain(quantities.iter().map(field)).collect();
+    let arrangement =
+        if is_wide { Arrangement::Wide(heap_names(&job)?) } else { Arrangement::Sideways(job.heap_slot()) };
+    let heading = Heading { arrangement, ..Heading::new(&job.game, job.variables(), &fields)? };
+    let own = fields.len();
+    Ok(Rows::of(heading, job, (Some(Needs::values(quantities)), POINTS), move |point, outlet| {
+        point.reaches_all()?;
+        let mut is_begun = false;
+        point.blocks(|block| {
+            let joins = is_wide.then_some(std::mem::replace(&mut is_begun, true));
+            outlet.part.block(point.variables(), &Vec::from_iter(&block.columns[..own]), joins);
+            if !is_wide {
+                outlet.spill();
+            }
+            Ok(ControlFlow::Continue(()))
+        })
+    }))
+}

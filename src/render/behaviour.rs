@@ -1,0 +1,104 @@
+//! A grid's periods, grouped by the laws that they follow, in words.
+
+use super::markup::Markup;
+use crate::games::Quantity;
+use crate::prove::{Law, LawGroup};
+use crate::query::Behaviour;
+use crate::sequence::Evidence;
+use crate::sweep::Variable;
+use crate::text::{counted, joined};
+
+/// A longer repeated word says nothing to a reader.
+const LONGEST_PATTERN: usize = 200;
+
+fn law(Law { factors, constant }: &Law, varying: &[Variable]) -> String {
+    let term = |(&factor, Variable { name, .. }): (&i128, &Variable)| match factor {
+        0 => None,
+        1 => Some(name.clone()),
+        _ => Some(format!("{factor}{name}")),
+    };
+    match (joined(factors.iter().zip(varying).filter_map(term), "+"), constant) {
+        (terms, _) if terms.is_empty() => constant.to_string(),
+        (terms, 0) => terms,
+        (terms, _) => format!("{terms}{constant:+}"),
+    }
+}
+
+fn spread(lengths: Option<[u128; 2]>) -> String {
+    lengths.map_or(
+        "-".to_string(),
+        |[low, high]| if low < high { format!("{low} to {high}") } else { low.to_string() },
+    )
+}
+
+fn period(group: &LawGroup, varying: &[Variable]) -> String {
+    group.law.as_ref().map_or_else(|| spread(group.spread.map(|cycle| cycle.period)), |own| law(own, varying))
+}
+
+impl Behaviour {
+    pub(super) fn name(&self) -> String {
+        format!("{} periods", sequence_name(self.quantity))
+    }
+
+    pub(super) fn table(&self, markup: Markup, varying: &[Variable]) -> String {
+        // One game needs no column to say which games.
+        let skipped = if varying.is_empty() { 2 } else { 0 };
+        let row = |group: &LawGroup| {
+            let (members, preperiod) = (
+                group.members.as_deref().unwrap_or("all"),
+                spread(group.spread.map(|cycle| cycle.preperiod)),
+            );
+            [
+                members.into(),
+                group.count.to_string(),
+                period(group, varying),
+                preperiod,
+                group.evidence.name().into(),
+            ][skipped..]
+                .to_vec()
+        };
+        let header = ["games", "count", "period", "preperiod", "evidence"].map(String::from);
+        markup.upright(&header[skipped..], &self.groups.iter().map(row).collect::<Vec<_>>())
+    }
+
+    /// The table as a sentence, if it has only a few simple laws.
+    pub(super) fn laws(&self, varying: &[Variable]) -> Option<String> {
+        let is_simple = |group: &LawGroup| {
+            let has_one_period =
+                group.law.is_some() || group.spread.is_some_and(|cycle| cycle.period[0] == cycle.period[1]);
+            group.evidence == Evidence::Proved && has_one_period && group.is_one_class
+        };
+        let law = |group: &LawGroup| {
+            period(group, varying)
+                + &group.members.as_ref().map_or(String::new(), |own| format!(" where {own}"))
+        };
+        (self.groups.len() <= 3 && self.groups.iter().all(is_simple))
+            .then(|| format!("In these rows the period is {}", joined(self.groups.iter().map(law), "; ")))
+    }
+
+    /// What each kind of evidence in the table means, from `strongest` on.
+    pub(super) fn evidence(&self, strongest: Evidence) -> Vec<String> {
+        let searched = counted(self.searched.unwrap_or(0), "heap");
+        let used = Evidence::ALL
+            .into_iter()
+            .filter(|&own| own >= strongest && self.groups.iter().any(|group| group.evidence == own));
+        let meaning = |evidence: Evidence| match evidence {
+            Evidence::Proved => "holds for every heap, by an exact argument".to_string(),
+            Evidence::Aperiodic => "proved to have no period".to_string(),
+            Evidence::Observed => format!("seen in a search of {searched} or more, but not proved"),
+            Evidence::Fitted | Evidence::None => format!("nothing found in a search of {searched} or more"),
+        };
+        used.map(|evidence| format!("{}: {}", evidence.name(), meaning(evidence))).collect()
+    }
+
+    pub(super) fn word(&self, letters: [char; 2]) -> Option<String> {
+        self.pattern
+            .as_ref()
+            .map(|pattern| pattern.spelled(letters))
+            .filter(|word| word.chars().count() <= LONGEST_PATTERN)
+    }
+}
+
+pub(super) fn sequence_name(quantity: Quantity) -> &'static str {
+    if quantity == Quantity::Grundy { "Grundy" } else { "Win/loss" }
+}

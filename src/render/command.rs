@@ -1,0 +1,85 @@
+//! A request to explore, as the name of its folder and as the command that repeats it.
+
+use crate::games::Convention;
+use crate::limits::Limits;
+use crate::phrase::Setting;
+use crate::query::{Completed, Explore};
+use crate::text::joined;
+
+const LONGEST_NAME: usize = 60;
+
+/// A name that different rules do not share, such as `1-2-k` or `1tok-misere`.
+pub fn folder_name(explore: &Explore) -> String {
+    let Completed { request, job, .. } = &explore.completed;
+    let rule = request.rule.moves().map_or_else(|| job.game.rule.clone(), |moves| moves.set.to_string());
+    let words = [
+        ("..", "to"),
+        ("-", "minus"),
+        ("+", "plus"),
+        ("*", "times"),
+        ("/", "over"),
+        ("^", "pow"),
+        ("%", "mod"),
+    ];
+    let spelt = words.iter().fold(rule.clone(), |text, (symbol, word)| text.replace(symbol, word));
+    let mut name =
+        joined(spelt.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty()), "-");
+    if name.is_empty() || name.len() > LONGEST_NAME || rule.contains(['<', '>', '=', '!', '&', '?']) {
+        // FNV-1a, which is the same in every build.
+        let hash: u32 =
+            rule.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        name = format!("{}-{hash:08x}", name.chars().take(LONGEST_NAME / 2).collect::<String>());
+    }
+    let name = request.built_in.map_or(name.trim_start_matches('-'), |game| game.name).to_string();
+    switches(request.convention).fold(name, |name, setting| name + "-" + &setting.name())
+}
+
+fn switches(convention: Convention) -> impl Iterator<Item = Setting> {
+    convention
+        .misere
+        .then_some(Setting::Misere)
+        .into_iter()
+        .chain(convention.overshoot.then_some(Setting::Overshoot))
+}
+
+/// The command that gives the same files: every range spelt out, and nothing that only says where or how fast.
+pub fn command(explore: &Explore, letters: Option<[char; 2]>) -> String {
+    let Completed { request, job, .. } = &explore.completed;
+    let mut words = vec![request.game().to_string()];
+    words.extend(explore.completed.settings().iter().map(|(name, values)| format!("{name}={values}")));
+    words.extend(
+        switches(request.convention)
+            .chain(explore.grundy.then_some(Setting::Grundy))
+            .map(|flag| flag.to_string()),
+    );
+    let (limits, input) = (job.context.limits, request.input.as_ref());
+    let changed = |value: u64, default: u64| (value != default).then(|| value.to_string());
+    let options = [
+        (Setting::Where, job.filter.text.clone()),
+        (Setting::Input, input.map(|input| input.path.clone())),
+        (Setting::Fields, input.and_then(|input| Some(input.fields.as_ref()?.join(",")))),
+        (Setting::Letters, letters.map(String::from_iter)),
+        (Setting::MaxHeaps, limits.heaps.map(|heaps| heaps.to_string())),
+        (Setting::MaxSteps, changed(limits.steps, Limits::DEFAULT.steps)),
+        (Setting::MaxMemory, changed(limits.memory, Limits::DEFAULT.memory)),
+    ];
+    for (option, value) in
+        options.into_iter().chain(explore.claims.iter().map(|claim| (Setting::Claim, Some(claim.clone()))))
+    {
+        match value {
+            Some(value) if value.starts_with('-') => words.push(format!("{option}={value}")),
+            Some(value) => words.extend([option.to_string(), value]),
+            None => {}
+        }
+    }
+    format!("nimscope explore {}", joined(words.iter().map(|word| shell_word(word)), " "))
+}
+
+/// shlex would also quote `k=3,5`, and break its quotes at each `^`, so it sees stand-ins for those.
+fn shell_word(word: &str) -> String {
+    let word = word.replace(char::is_whitespace, " ").replace('^', "\t");
+    let quoted =
+        |word: &str| shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().replace('\t', "^");
+    let bare = word.replace(['=', ','], "_");
+    if quoted(&bare) == bare { word } else { quoted(&word) }
+}

@@ -1,0 +1,234 @@
+//! From a heatmap's typed axes and colour to a picture with its words, in any medium.
+
+use super::axis::{Axis, numeral};
+use super::guide::Guide;
+use super::html::{Readout, WINS_WITHOUT_MOVING};
+use super::palette::Palette;
+use super::size::Size;
+use super::terminal::Window;
+use super::{Picture, html, png, svg, terminal};
+use crate::error::{Error, Result};
+use crate::games::{Quantity, Reading};
+use crate::query::{Cells, Exploration, HeapLayout, Heatmap, Meaning, Tiling, View, Xy};
+use crate::render::behaviour::sequence_name;
+use crate::sequence::{Cycle, WIN_LOSE};
+use crate::sweep::{Domain, Variable};
+use crate::text::{joined, shortened};
+
+/// A rule or an expression longer than this is cut short in a title or a legend.
+const LONGEST_QUOTE: usize = 160;
+
+/// What a picture is drawn as.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Medium {
+    /// An image of pixels.
+    Png,
+    /// An image whose text is real text.
+    Svg,
+    /// A web page, with zoom and a readout of each cell.
+    Html,
+    /// Text that fits this window.
+    Terminal(Window),
+}
+
+/// How a picture looks.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PictureStyle {
+    /// Pixels to a cell in an image. By default it suits a page, summing up cells that outnumber the pixels.
+    pub cell: Option<u32>,
+    /// Only the cells, except on a web page.
+    pub bare: bool,
+    /// In place of one that names the game.
+    pub title: Option<String>,
+    /// The colours.
+    pub palette: Palette,
+    /// For a win and a loss.
+    pub letters: Option<[char; 2]>,
+}
+
+/// A finished picture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// The whole file.
+    pub bytes: Vec<u8>,
+    /// What its reader should know and it does not say.
+    pub notes: Vec<String>,
+}
+
+/// Computes as many tiles as the medium shows, and draws them.
+pub fn picture(map: &Heatmap, medium: Medium, style: &PictureStyle) -> Result<Drawing> {
+    draw(map, medium, style, |_| {})
+}
+
+/// The picture of an exploration, with a box round each row's first period, so that its growth can be seen.
+pub fn exploration_picture(found: &Exploration, medium: Medium, style: &PictureStyle) -> Result<Drawing> {
+    draw(&found.heatmap, medium, style, |picture| {
+        if let View::Rows(boxes) = &found.view
+            && !boxes.is_empty()
+        {
+            let label = "one period of the row, which then repeats".to_string();
+            picture.guide = Some(Guide::boxes(boxes.iter().cloned(), found.heatmap.size().x, label));
+            let laws = found.behaviours.last().and_then(|last| last.laws(&found.asked.completed.varying));
+            picture.subtitle.extend(laws.map(|laws| format!(" {laws}.")));
+        }
+    })
+}
+
+fn draw(
+    map: &Heatmap,
+    medium: Medium,
+    style: &PictureStyle,
+    annotate: impl Fn(&mut Picture),
+) -> Result<Drawing> {
+    let picture = |tiling: Tiling| {
+        let mut picture = worded(map, map.cells(tiling.pool)?, style);
+        annotate(&mut picture);
+        Ok::<_, Error>(picture)
+    };
+    let (bytes, notes) = match medium {
+        Medium::Png | Medium::Svg => {
+            let size = style
+                .cell
+                .map_or(Ok(Size::fitting(map.size())), |pixels| Size::exact(map.size(), pixels.max(1)))?;
+            let picture = picture(size.tiling)?;
+            let pooling = picture.pooling_note("pixel").filter(|_| style.bare);
+            let missing = Some(picture.missing_glyphs()).filter(|missing| !missing.is_empty() && !style.bare);
+            let boxes = missing.map(|own| {
+                format!("the built-in font shows boxes for {own}; .svg and .html use the reader's fonts")
+            });
+            match medium {
+                Medium::Svg => (svg::render(&picture, size, style.bare)?.into_bytes(), pooling),
+                _ => (png::render(&picture, size, style.bare)?, pooling.or(boxes)),
+            }
+        }
+        Medium::Html => {
+            let tiling = html::tiling(map.size());
+            let (picture, moves) = (picture(tiling)?, map.winning_moves(tiling, WINS_WITHOUT_MOVING)?);
+            let readout = Readout {
+                fixed: &map.frame.fixed,
+                folded: matches!(map.frame.span, HeapLayout::Folded(..)),
+                moves: moves.as_ref(),
+            };
+            (html::render(&picture, &readout)?.into_bytes(), None)
+        }
+        Medium::Terminal(window) => {
+            let picture = picture(window.tiling(&axes(map)))?;
+            let how = "narrow the ranges to see each cell, or add -o map.html and zoom";
+            let note =
+                picture.pooling_note("character").map(|note| if style.bare { note } else { how.to_string() });
+            (terminal::render(&picture, window, style.bare).into_bytes(), note)
+        }
+    };
+    Ok(Drawing { bytes, notes: Vec::from_iter(notes) })
+}
+
+fn quote(text: &str) -> String {
+    shortened(text.chars(), LONGEST_QUOTE)
+}
+
+fn axes(Heatmap { job, frame, .. }: &Heatmap) -> Xy<Axis> {
+    let [mut x, mut y] = [&frame.axes.x, &frame.axes.y].map(|variable| {
+        let Some(Variable { name, spacing, .. }) = variable.clone() else { return Axis::blank() };
+        Axis {
+            title: if job.schema.coordinates == [&*name] { format!("heap {name}") } else { name.clone() },
+            name,
+            spacing,
+        }
+    });
+    if let HeapLayout::Folded(width, _) = frame.span {
+        let is_aligned = y.spacing.value(0) % i128::from(width) == 0;
+        x.title = if is_aligned {
+            format!("{} mod {width}", x.name)
+        } else {
+            "heaps after the row's first".to_string()
+        };
+        y.title = "first heap".to_string();
+    }
+    Xy { x, y }
+}
+
+fn worded(map: &Heatmap, cells: Cells, style: &PictureStyle) -> Picture {
+    let (game, axes) = (&map.job.game, axes(map));
+    let length = |sequence: Quantity, noun: &str| {
+        let name = if sequence == Quantity::Grundy { format!("Grundy {noun}") } else { noun.to_string() };
+        (format!("{}s of", capitalised(&name)), name)
+    };
+    let (title, quantity) = match map.colour.plain {
+        Some(Reading::Value(Quantity::Win | Quantity::Lose)) => ("Who wins".into(), String::new()),
+        Some(Reading::Value(Quantity::Grundy)) => ("Grundy values of".into(), "grundy".into()),
+        Some(Reading::Value(Quantity::Move)) => ("Smallest winning moves in".into(), "move".into()),
+        Some(Reading::Period(sequence)) => length(sequence, "period"),
+        Some(Reading::Preperiod(sequence)) => length(sequence, "preperiod"),
+        None if *map.meaning() == Meaning::Truth => {
+            ("Where a claim holds in".into(), quote(map.colour.text()))
+        }
+        None => ("A map of".into(), quote(map.colour.text())),
+    };
+    Picture {
+        title: style
+            .title
+            .clone()
+            .unwrap_or_else(|| format!("{title} the {} {}", game.kind[0], quote(&game.rule))),
+        subtitle: subtitle(map, &axes),
+        axes,
+        quantity,
+        meaning: map.meaning().clone(),
+        letters: style.letters.unwrap_or(WIN_LOSE),
+        cells,
+        palette: style.palette.0.clone(),
+        guide: end_of_preperiod(map),
+    }
+}
+
+fn capitalised(text: &str) -> String {
+    text[..1].to_uppercase() + &text[1..]
+}
+
+/// Everything that the picture depends on besides its rule and axes.
+fn subtitle(map @ Heatmap { job, frame, .. }: &Heatmap, Xy { x, y }: &Xy<Axis>) -> String {
+    let mut sentences = vec![capitalised(&job.game.convention.to_string())];
+    let is_shown = |Domain { name, .. }: &Domain| {
+        let is_drawn = *name == x.name
+            || *name == y.name
+            || (matches!(frame.span, HeapLayout::Points) && name == job.along());
+        !is_drawn && job.principal.as_ref().is_none_or(|names| names.contains(name))
+    };
+    let setting = |domain: Domain| {
+        let fixed = frame.fixed.iter().find(|fixed| fixed.0 == domain.name);
+        format!(
+            "{}\u{a0}=\u{a0}{}",
+            domain.name,
+            fixed.map_or(quote(domain.text()), |fixed| fixed.1.to_string())
+        )
+    };
+    let settings = joined(job.domains().into_iter().filter(is_shown).map(setting), ", ");
+    sentences.extend((!settings.is_empty()).then(|| format!("With {settings}")));
+    sentences.extend(job.filter.text.iter().map(|filter| format!("Only where {}", quote(filter))));
+    if let HeapLayout::Folded(_, Some(periodicity)) = frame.span
+        && let Some(Cycle { preperiod, period }) = periodicity.found()
+    {
+        let evidence = if periodicity.proved().is_some() { "proved" } else { "observed, not proved" };
+        let [period, preperiod] = [period, preperiod].map(|heaps| numeral(heaps as i128));
+        sentences.push(format!(
+            "{} period {period} from heap {preperiod} ({evidence})",
+            sequence_name(map.sequence())
+        ));
+    }
+    sentences.join(". ") + "."
+}
+
+fn end_of_preperiod(map: &Heatmap) -> Option<Guide> {
+    let HeapLayout::Folded(width, Some(periodicity)) = map.frame.span else { return None };
+    let heap = periodicity.found()?.preperiod.try_into().ok()?;
+    let place = map.frame.heaps.as_ref()?.find(heap).ok().filter(|&place| place > 0)?;
+    // Other colours, such as `move`, may settle later, so the label names what it is true of.
+    let what = if map.sequence() == Quantity::Grundy { "Grundy values" } else { "wins and losses" };
+    Some(Guide::divider(
+        Xy { x: place % width, y: place / width },
+        width,
+        format!("{what} repeat from heap {}", numeral(heap)),
+    ))
+}

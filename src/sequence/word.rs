@@ -1,0 +1,99 @@
+//! A sequence as a word with its repeats named, such as `LW (LWW)^2`.
+
+use std::fmt::Display;
+
+use crate::text::joined;
+
+/// A win/loss or Grundy value. As an outcome, 0 is a loss.
+pub(crate) type Letter = u16;
+
+/// The longest word that is named as repeated.
+const LONGEST_ROOT: usize = 32;
+/// Repeats that cover fewer heaps are clearer written out.
+const LEAST_COVERED: u128 = 5;
+/// Letters read at a time.
+pub(crate) const STRETCH: usize = 4096;
+
+/// Powers and the plain stretches between them, which have no exponent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Word<E = u128>(pub(crate) Vec<(Vec<Letter>, Option<E>)>);
+
+/// The words of a preperiod and of one period. Each says whether it is cut short.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern(pub(crate) [(Word, bool); 2]);
+
+/// Each length up to `longest` of a word that `letters` begin with twice, and how far it goes on.
+/// The longest comes first. `sure` is a number of letters that the second copy is known to need.
+pub(crate) fn repeats(
+    letters: &[Letter],
+    longest: usize,
+    sure: usize,
+) -> impl Iterator<Item = (usize, usize)> {
+    // This runs at every letter, so most lengths must be ruled out by one comparison.
+    let starts_alike = move |root: &usize| letters.get(*root..root + sure) == letters.get(..sure);
+    let reach =
+        |root: usize| (root, root + letters.iter().zip(&letters[root..]).take_while(|(a, b)| a == b).count());
+    let roots = (1..=longest.min(letters.len() / 2)).rev();
+    roots.filter(starts_alike).map(reach).filter(|(root, reach)| *reach >= 2 * root)
+}
+
+impl Word {
+    /// Names the repeat that covers most of the letters `ahead`, or else takes one letter, and says how
+    /// many that was. `beyond` says how far a repeat of a given length goes, if it fills a whole stretch.
+    pub(crate) fn take(&mut self, ahead: &[Letter], beyond: impl FnOnce(usize) -> u128) -> u128 {
+        let covered = |&(root, reach): &(usize, usize)| {
+            if reach == ahead.len() { usize::MAX } else { reach / root * root }
+        };
+        let (root, reach) = repeats(ahead, LONGEST_ROOT, 1).max_by_key(covered).unwrap_or((1, 1));
+        let times = if reach == STRETCH { beyond(root) } else { reach as u128 } / root as u128;
+        match self.0.last_mut() {
+            _ if times * root as u128 >= LEAST_COVERED => {
+                self.0.push((ahead[..root].to_vec(), Some(times)));
+                return times * root as u128;
+            }
+            Some((plain, None)) => plain.push(ahead[0]),
+            _ => self.0.push((vec![ahead[0]], None)),
+        }
+        1
+    }
+
+    pub(crate) fn of(mut letters: &[Letter]) -> Word {
+        let mut word = Word(Vec::new());
+        while !letters.is_empty() {
+            letters = &letters[word.take(letters, |_| STRETCH as u128) as usize..];
+        }
+        word
+    }
+}
+
+impl<E: Display> Word<E> {
+    pub(crate) fn spelled(&self, spell: impl Fn(&[Letter]) -> String) -> String {
+        let part = |(letters, exponent): &(Vec<Letter>, Option<E>)| match (spell(letters), exponent) {
+            (text, None) => text,
+            (text, Some(times)) if text.chars().count() == 1 => format!("{text}^{times}"),
+            (text, Some(times)) => format!("({text})^{times}"),
+        };
+        joined(self.0.iter().map(part), " ")
+    }
+}
+
+/// The usual letters for a win and a loss.
+pub const WIN_LOSE: [char; 2] = ['W', 'L'];
+
+pub(crate) fn outcomes(letters: &[Letter], win_lose: [char; 2]) -> String {
+    letters.iter().map(|&letter| win_lose[usize::from(letter == 0)]).collect()
+}
+
+impl Pattern {
+    pub(crate) fn has_preperiod(&self) -> bool {
+        !self.0[0].0.0.is_empty()
+    }
+
+    /// The period, after any preperiod and ` | `.
+    pub(crate) fn spelled(&self, win_lose: [char; 2]) -> String {
+        let word = |(word, is_cut): &(Word, bool)| {
+            word.spelled(|letters| outcomes(letters, win_lose)) + if *is_cut { " …" } else { "" }
+        };
+        joined(self.0.iter().skip((!self.has_preperiod()).into()).map(word), " | ")
+    }
+}

@@ -1,0 +1,46 @@
+//! Numbers, lists and users' text, as people read them.
+
+use std::fmt::Display;
+
+/// The digits in threes: "1,000".
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
+}
+
+/// A count, and its noun in the right number: "1,000 cells".
+pub(crate) fn counted(count: impl TryInto<u128>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(0);
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A number of many digits shows its ends and its length.
+pub(crate) fn abridged(number: &impl Display) -> String {
+    let digits = number.to_string();
+    if digits.len() <= 60 {
+        return digits;
+    }
+    format!("{}…{} ({} digits)", &digits[..12], &digits[digits.len() - 12..], digits.len())
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// `text` with line breaks as spaces, and a replacement mark for each character that would drive a
+/// terminal, reverse the line or be illegal in XML.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        c if c.is_control() => '\u{fffd}',
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// At most `most` characters, and `…` for any others.
+pub(crate) fn shortened(mut text: impl Iterator<Item = char>, most: usize) -> String {
+    let kept: String = text.by_ref().take(most).collect();
+    if text.next().is_some() { kept + "…" } else { kept }
+}

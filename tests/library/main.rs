@@ -1,0 +1,4 @@
+//! The library, as another crate sees it.
+
+mod query;
+mod released;

@@ -1,0 +1,189 @@
+//! The typed queries.
+
+use std::sync::{Arc, Mutex};
+
+use nimscope::io::Input;
+use nimscope::query::{
+    self, Cell, Context, Discover, Explore, FieldKind, Play, Progress, Quantity, Request, Standing,
+};
+use nimscope::render::{self, Format, WIN_LOSE};
+use nimscope::{Convention, ErrorKind, Evidence, Setting};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn request(game: &str, values: &[(&str, &str)]) -> Request {
+    values.iter().fold(Request::new(game).unwrap(), |request, (name, values)| request.with(name, values))
+}
+
+fn columns(rows: &query::Rows) -> Vec<Vec<Cell>> {
+    let all = rows.collect().unwrap();
+    (0..rows.heading.fields.len()).map(|field| all.column(field).collect()).collect()
+}
+
+fn text(rows: &query::Rows, format: Format) -> String {
+    let mut bytes = Vec::new();
+    let keep = |more: &[u8]| {
+        bytes.extend(more);
+        Ok(())
+    };
+    render::rows(rows, format, WIN_LOSE, keep).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn cells_are_typed() {
+    let rows =
+        query::table(&request("1,2", &[("n", "4,10^40")]), &[Quantity::Win, Quantity::Move], &Context::new())
+            .unwrap();
+    assert_eq!(rows.heading.fields[1], ("win".to_string(), FieldKind::Outcome));
+    assert_eq!(columns(&rows)[0], [Cell::Integer(4), Cell::Big(format!("1{:040}", 0).parse().unwrap())]);
+    let rows = query::periods(&request("squares", &[]), Default::default(), &Context::new()).unwrap();
+    assert_eq!(
+        columns(&rows).concat(),
+        [Cell::Unknown, Cell::Unknown, Cell::Evidence(Evidence::Aperiodic), Cell::Unknown]
+    );
+    let rows = query::records("1", &Default::default(), &Context::new()).unwrap();
+    assert_eq!(columns(&rows)[2], [Cell::Text("1".into())]);
+    let rows = query::count(&request("1,k", &[("k", "2,3"), ("n", "1..6e30")]), &Context::new()).unwrap();
+    assert_eq!(columns(&rows)[1], [2, 3].map(|count| Cell::Integer(count * 10i128.pow(30))));
+}
+
+#[test]
+fn text_stays_text_in_rows() {
+    let print = r#"win ? 'a,"b"' : '7'"#;
+    let rows = query::evaluate(&request("1", &[("n", "0,1")]), print, None, &Context::new()).unwrap();
+    let csv = text(&rows, Format::Csv);
+    let read: Vec<_> = csv::Reader::from_reader(csv.as_bytes())
+        .into_records()
+        .map(|row| row.unwrap()[1].to_string())
+        .collect();
+    assert_eq!(read, ["7", r#"a,"b""#]);
+    let json: serde_json::Value = serde_json::from_str(&text(&rows, Format::Json)).unwrap();
+    assert_eq!([&json[0][print], &json[1][print]], ["7", r#"a,"b""#]);
+}
+
+#[test]
+fn a_counterexample_is_data() {
+    let grid = request("1,2,k", &[("k", "3..9"), ("n", "0..99")]);
+    let checked = query::check(&grid, &["lose iff n%3==0", "preperiod == 0"], None, &Context::new()).unwrap();
+    assert!(
+        checked.verdicts.iter().map(|verdict| verdict.standing()).eq([Standing::Refuted, Standing::Holds])
+    );
+    let found = checked.verdicts[0].counterexample.as_ref().unwrap();
+    assert_eq!((found.place.get("k"), found.play), (Some(&3.into()), Some(Play::Wins(Some(3)))));
+    assert_eq!(found.sides, [("lose".to_string(), 0), ("n%3==0".to_string(), 1)]);
+    assert_eq!(
+        (&found.nearby[4].values[..], found.nearby[4].holds),
+        (&[(Quantity::Win, Some(0))][..], Some(Some(false)))
+    );
+}
+
+#[test]
+fn an_error_has_its_place_span_and_fix() {
+    let grid = request("1,k", &[("k", "2..3"), ("n", "0..999")]);
+    let error = query::check(&grid, &["1/(n+k-700) < 2"], None, &Context::new()).unwrap_err();
+    assert_eq!(
+        (error.place().to_string(), error.span()),
+        ("k=2, n=698".to_string(), Some(("1/(n+k-700) < 2", 0..11)))
+    );
+    assert_eq!(error.cause().to_string(), "division by zero");
+    assert!(error.fixes()[0].settings().eq([Setting::Where]));
+    assert!(error.fixes()[0].spelled(|setting| setting.name() + "=").ends_with("with where="));
+
+    let mut from_file = request("1,k", &[]);
+    from_file.input = Some(Input::new("points.csv", b"k\n3\n2.5\n").unwrap());
+    let error = query::periods(&from_file, Default::default(), &Context::new()).err().unwrap();
+    assert_eq!(error.file(), Some(("points.csv", Some(3))));
+}
+
+#[test]
+fn limits_come_from_the_context() {
+    let mut context = Context::new();
+    context.limits.cells = 9;
+    let error = query::table(&request("1", &[("n", "0..9")]), &[Quantity::Win], &context)
+        .unwrap()
+        .collect()
+        .unwrap_err();
+    assert!(error.fixes()[0].settings().any(|setting| setting == Setting::MaxCells));
+}
+
+#[test]
+fn progress_rises_to_the_total() {
+    let (seen, mut context) = (Arc::new(Mutex::new(Vec::new())), Context::new());
+    let kept = seen.clone();
+    context.progress = Some(Arc::new(move |progress| kept.lock().unwrap().push(progress)));
+    query::periods(&request("1,k", &[("k", "1..500")]), Default::default(), &context)
+        .unwrap()
+        .collect()
+        .unwrap();
+    let seen = seen.lock().unwrap();
+    assert_eq!(seen[0], Progress::Started { unit: ["point", "points"], done: 0, total: Some(500) });
+    let done: Vec<_> = seen
+        .iter()
+        .filter_map(|&own| if let Progress::Reached(done) = own { Some(done) } else { None })
+        .collect();
+    assert!(done.is_sorted() && done.len() > 1 && done.last() == Some(&500));
+}
+
+/// Each of these would take days.
+#[test]
+fn every_query_can_be_cancelled() {
+    let context = |threads| {
+        let mut context = Context::new();
+        let cancel = context.cancel.clone();
+        context.threads = Some(threads);
+        context.progress = Some(Arc::new(move |_| cancel.cancel()));
+        context
+    };
+    let (cells, games) = (request("1,2", &[("n", "0..1e12")]), request("1,k", &[("k", "1..1e12")]));
+    for threads in [1, 3] {
+        let stopped = [
+            query::table(&cells, &[Quantity::Win], &context(threads)).unwrap().for_each(|_| Ok(())).err(),
+            query::periods(&games, Default::default(), &context(threads)).unwrap().collect().err(),
+            query::check(&cells, &["win or lose"], None, &context(threads)).err(),
+            query::solve(&cells, None, false, &context(threads)).unwrap().for_each(|_| Ok(())).err(),
+            query::records("60", &Default::default(), &context(threads)).unwrap().collect().err(),
+            query::heatmap(&cells, "win", None, &context(threads))
+                .unwrap()
+                .cells(query::Xy { x: 1 << 30, y: 1 })
+                .err(),
+            Explore::new(&request("1,k", &[]), &["win"], false, &context(threads)).unwrap().run().err(),
+            Discover::new(&request("a,k", &[("a", "1..1e9")]), Quantity::Win, 1, &context(threads))
+                .unwrap()
+                .survey()
+                .unwrap()
+                .collect()
+                .err(),
+        ];
+        assert_eq!(stopped.map(|error| error.map(|error| error.kind())), [Some(ErrorKind::Cancelled); 8]);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_reused_solution_answers_as_a_fresh_one(
+        game in prop::sample::select(&["2,5,7", "3,300000", "1..90", "squares", "powers(3)", "2,4,6,...", "1,primes", "1..n/2", "divisors(n) except n", "1,9/(n-700)"][..]),
+        (misere, overshoot, trusts, grundy) in any::<(bool, bool, bool, bool)>(),
+        heaps in prop::collection::vec(prop_oneof![3 => 0..40u64, 3 => 0..3000u64, 1 => Just(1 << 60)], 2..7),
+    ) {
+        let mut shared = Context::new();
+        shared.limits.heaps = Some(1000);
+        for heap in heaps {
+            let mut request = Request::new(game).unwrap().with("n", heap);
+            (request.convention, request.trusts_observed) = (Convention::NORMAL.with_misere(misere).with_overshoot(overshoot), trusts);
+            let mut fresh = Context::new();
+            fresh.limits = shared.limits;
+            let [reused, afresh] = [&shared, &fresh].map(|context| {
+                let mut found = String::new();
+                let keep = |positions| {
+                    found = format!("{positions:?}");
+                    Ok(())
+                };
+                query::solve(&request, None, grundy, context).unwrap().for_each(keep).map_or_else(|error| error.to_string(), |()| found)
+            });
+            prop_assert_eq!(reused, afresh);
+        }
+    }
+}
