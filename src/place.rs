@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigInt;
 
-use crate::text::{abridged, joined};
+use crate::text::abridged;
 
 /// Variables with their values, in the grid's order. It displays as `k=3, n=7`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,10 @@ impl Place {
 
 impl Display for Place {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(&joined(self.0.iter().map(|(name, value)| format!("{name}={}", abridged(value))), ", "))
+        let separators = std::iter::once("").chain(std::iter::repeat(", "));
+        self.0
+            .iter()
+            .zip(separators)
+            .try_for_each(|((name, value), separator)| write!(out, "{separator}{name}={}", abridged(value)))
     }
 }

@@ -15,19 +15,43 @@ pub(crate) fn csv_header(heading: &Heading) -> Vec<u8> {
 }
 
 pub(crate) fn write_csv(heading: &Heading, batch: &Batch, out: &mut Vec<u8>) {
-    if let (
-        Arrangement::Sideways(_),
-        [variables @ .., Column::Ramp { first, step: 1, .. }, Column::Truths(wins)],
-    ) = (&heading.arrangement, &batch.columns[..])
-        && variables.iter().all(|column| matches!(column, Column::Ramp { step: 0, .. }))
-    {
-        let mut prefix = Vec::new();
-        variables.iter().for_each(|column| push_number(&mut prefix, column.number(0)));
-        return push_outcomes(prefix, *first, wins, out);
-    }
-    for line in heading.lines(batch) {
-        line.for_each(|(field, row)| push_cell(out, &batch.columns[field], row));
-        end_line(out);
+    let is_wide = matches!(heading.arrangement, Arrangement::Wide(_));
+    let is_constant = |column: &&Column| matches!(column, Column::Ramp { step: 0, .. });
+    let variables = batch.columns.len().saturating_sub(2);
+    let constant =
+        if is_wide { variables } else { batch.columns[..variables].iter().take_while(is_constant).count() };
+    let (mut prefix, len) = (Vec::new(), batch.len());
+    batch.columns[..constant].iter().for_each(|column| push_cell(&mut prefix, column, 0));
+    match &batch.columns[constant..] {
+        [_, values] if is_wide => {
+            out.extend(prefix);
+            match values {
+                Column::Truths(bits) => {
+                    let start = out.len();
+                    out.resize(start + 2 * len, b',');
+                    out[start..]
+                        .chunks_exact_mut(2)
+                        .enumerate()
+                        .for_each(|(row, cell)| cell[0] = b'0' + u8::from(bits.get(row)));
+                }
+                _ => (0..len).for_each(|row| push_cell(out, values, row)),
+            }
+            end_line(out);
+        }
+        [Column::Ramp { first: first @ 0.., step: 1, .. }, Column::Truths(wins)] => {
+            push_outcomes(prefix, *first, wins, out)
+        }
+        columns => {
+            for row in 0..len {
+                if constant > 0 {
+                    out.extend_from_slice(&prefix);
+                }
+                for column in columns {
+                    push_cell(out, column, row);
+                }
+                end_line(out);
+            }
+        }
     }
 }
 
@@ -87,14 +111,17 @@ fn push_cell(line: &mut Vec<u8>, column: &Column, row: usize) {
         Column::Cells(cells) => match &cells[row] {
             // Nearly every row has it, and a word of known length is copied without a call.
             Cell::Evidence(Evidence::Proved) => push_word(line, Evidence::Proved.name()),
-            cell => push_text(line, &cell.to_string()),
+            cell => push_other(line, cell),
         },
         Column::Truths(bits) => line.extend_from_slice(&[b'0' + u8::from(bits.get(row)), b',']),
-        _ => match column.number(row) {
-            UNKNOWN => line.push(b','),
-            number => push_number(line, number),
-        },
+        Column::Ramp { .. } => push_number(line, column.number(row)),
+        Column::Integers(values) => push_number(line, values[row]),
     }
+}
+
+#[inline(never)]
+fn push_other(line: &mut Vec<u8>, cell: &Cell) {
+    push_text(line, &cell.to_string())
 }
 
 fn push_text(line: &mut Vec<u8>, text: &str) {
@@ -104,11 +131,29 @@ fn push_text(line: &mut Vec<u8>, text: &str) {
     }
 }
 
-/// Appends a number and a comma.
+/// Most numbers in a table are below 1000. Here are their digits and a comma, from the lowest byte on.
+static SMALL: [u32; 1000] = {
+    let (mut texts, mut number) = ([0; 1000], 0);
+    while number < 1000 {
+        let digits =
+            u32::from_le_bytes([(number / 100) as u8, (number / 10 % 10) as u8, (number % 10) as u8, 0]);
+        texts[number] =
+            (digits | u32::from_le_bytes(*b"000,")) >> (8 * ((number < 10) as u32 + (number < 100) as u32));
+        number += 1;
+    }
+    texts
+};
+
+/// Appends a number, unless it is unknown, and a comma.
 #[inline(always)]
 fn push_number(line: &mut Vec<u8>, number: i128) {
+    if let Some(&text) = usize::try_from(number).ok().and_then(|small| SMALL.get(small)) {
+        let end = line.len() + 4 - text.leading_zeros() as usize / 8;
+        line.extend_from_slice(&text.to_le_bytes());
+        return line.truncate(end);
+    }
     if !(0..10_000_000).contains(&number) {
-        return push_long_number(line, number);
+        return if number == UNKNOWN { line.push(b',') } else { push_long_number(line, number) };
     }
     // Seven digits and a comma fit in a word, so they need neither a loop nor a call to copy them. Each
     // step splits every lane in two: by 10,000, by 100, by 10.

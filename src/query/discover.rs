@@ -130,11 +130,11 @@ impl Discover {
             ];
             outlet.part.count(formula.evidence());
             let fixed: Vec<_> = question.fixed(point.variables()).copied().collect();
-            let mut push = outlet.part.row(fixed.len() + 4, &fixed);
-            push(Cell::Evidence(formula.evidence()));
-            counts
-                .into_iter()
-                .for_each(|count| push(count.map_or(Cell::Unknown, |count| Cell::Integer(count as i128))));
+            let mut row = outlet.part.row(fixed.len() + 4, &fixed);
+            row.push(Cell::Evidence(formula.evidence()));
+            counts.into_iter().for_each(|count| {
+                row.push(count.map_or(Cell::Unknown, |count| Cell::Integer(count as i128)))
+            });
             Ok(())
         }))
     }

@@ -9,7 +9,7 @@ use super::rows::{Consume, Lot, Rows};
 use crate::error::Result;
 use crate::games::{Needs, Quantity};
 use crate::io::{Checkpoint, Digest, Resume, RowLog, csv_header, read_csv, write_csv};
-use crate::sequence::{Cell, FieldKind, Heading, WIN_LOSE};
+use crate::sequence::{Cell, Cycle, FieldKind, Heading, UNKNOWN, WIN_LOSE};
 use crate::sweep::{Context, Job, POINTS, Progress, Seal, Sweep, go_on};
 
 /// The columns that [`periods`] adds.
@@ -57,27 +57,30 @@ pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern }: PeriodsOptions)
     let heading = Heading::new(&job.game, job.variables(), &fields)?;
     let width = heading.fields.len();
     Ok(Rows::of(heading, job, (Some(Needs::periods(&quantities)), POINTS), move |point, outlet| {
-        let (mut push, mut searched) = (outlet.part.row(width, point.variables()), None);
+        let (mut row, mut searched) = (outlet.part.row(width, point.variables()), None);
         for &quantity in &quantities {
             let periodicity = point.solved().periodicity(quantity);
-            for length in
-                periodicity.found().map_or([None; 2], |cycle| [cycle.preperiod, cycle.period].map(Some))
-            {
-                match length.map(|length| i128::try_from(length).map_err(|_| length)) {
-                    Some(Ok(length)) => push(Cell::Integer(length)),
-                    long => push(
-                        long.and_then(|long| long.err()).map_or(Cell::Unknown, |long| Cell::Big(long.into())),
-                    ),
+            match periodicity.found() {
+                Some(Cycle { preperiod, period }) => {
+                    for length in [preperiod, period] {
+                        match i128::try_from(length) {
+                            Ok(length) => row.number(length),
+                            Err(_) => row.push(Cell::Big(length.into())),
+                        }
+                    }
                 }
+                None => (0..2).for_each(|_| row.number(UNKNOWN)),
             }
-            push(Cell::Evidence(periodicity.evidence()));
+            row.push(Cell::Evidence(periodicity.evidence()));
             // Where the searches differ, all went at least this far.
             searched = searched.into_iter().chain(periodicity.searched()).min();
         }
         if pattern {
-            push(point.solved().pattern().map_or(Cell::Unknown, |word| Cell::Text(word.spelled(WIN_LOSE))));
+            row.push(
+                point.solved().pattern().map_or(Cell::Unknown, |word| Cell::Text(word.spelled(WIN_LOSE))),
+            );
         }
-        push(searched.map_or(Cell::Unknown, |heaps: u64| Cell::Integer(heaps.into())));
+        row.number(searched.map_or(UNKNOWN, |heaps: u64| heaps.into()));
         Ok(())
     }))
 }

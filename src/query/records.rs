@@ -56,8 +56,8 @@ pub fn records(m: &str, options: &RecordsOptions, context: &Context) -> Result<R
         search(start.clone(), values, checkpoint.transpose()?, &context, |found| {
             let mut lot = Lot::default();
             for record in found {
-                let mut push = lot.row(3, &[(record.set.ilog2() + 1).into(), record.period.into()]);
-                push(Cell::Text(joined(moves(record.set), " ")));
+                let mut row = lot.row(3, &[(record.set.ilog2() + 1).into(), record.period.into()]);
+                row.push(Cell::Text(joined(moves(record.set), " ")));
             }
             seal(&mut lot);
             consume(lot, None)

@@ -8,7 +8,10 @@ use crate::sequence::{Batch, Cell, Column, Evidence, Heading};
 use crate::sweep::{Job, Outlet, Part, Point, Seal, Sweep};
 
 /// Blocks this long keep their own columns, which are quicker to write than rows joined to others.
-const LONG_BLOCK: usize = 16;
+const LONG_BLOCK: usize = 8;
+
+/// Cells that are encoded together: they stay in the first-level cache.
+const SEALED_CELLS: usize = 1024;
 
 /// How many results rested on each kind of evidence, where a query says that it counts them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +23,7 @@ pub(crate) struct Lot {
     pub(crate) batches: Vec<Batch>,
     /// What a seal has made of the batches.
     pub(crate) encoded: Vec<u8>,
+    /// In the batches.
     cells: usize,
     tally: Tally,
 }
@@ -44,9 +48,30 @@ impl Tally {
     }
 }
 
+/// The columns of a row that still lack their cell.
+pub(super) struct Row<'a>(std::slice::IterMut<'a, Column>);
+
+impl Row<'_> {
+    #[inline(always)]
+    pub(super) fn push(&mut self, cell: Cell) {
+        if let Some(column) = self.0.next() {
+            column.push(cell)
+        }
+    }
+
+    /// It may be `UNKNOWN`.
+    #[inline(always)]
+    pub(super) fn number(&mut self, number: i128) {
+        match self.0.next() {
+            Some(Column::Integers(values)) => values.push(number),
+            column => column.into_iter().for_each(|column| column.append(&Column::Integers(vec![number]))),
+        }
+    }
+}
+
 impl Part for Lot {
     fn bytes(&self) -> usize {
-        if self.encoded.is_empty() { self.cells * size_of::<i128>() } else { self.encoded.len() }
+        self.cells * size_of::<i128>() + self.encoded.len()
     }
 }
 
@@ -59,18 +84,18 @@ impl Lot {
         self.tally.0[evidence as usize] += 1;
     }
 
-    /// Begins a row of `width` cells with the `variables`, and gives what takes each of the others.
+    /// Begins a row of `width` cells with the `variables`.
     #[inline(always)]
-    pub(super) fn row(&mut self, width: usize, variables: &[i128]) -> impl FnMut(Cell) + use<'_> {
+    pub(super) fn row(&mut self, width: usize, variables: &[i128]) -> Row<'_> {
         if self.batches.is_empty() {
             self.batches.push(Batch::new(width));
         }
         self.cells += width;
-        let (first, others) = self.batches[0].columns.split_at_mut(variables.len());
-        first.iter_mut().zip(variables).for_each(|(column, &value)| column.push(Cell::Integer(value)));
-        let mut others = others.iter_mut();
-        #[inline(always)]
-        move |cell| others.next().into_iter().zip([cell]).for_each(|(column, cell)| column.push(cell))
+        let mut row = Row(self.batches[0].columns.iter_mut());
+        for &value in variables {
+            row.number(value);
+        }
+        row
     }
 
     /// Adds a row for each cell of the columns, after the `variables`. `joins` says whether they share a batch
@@ -102,7 +127,11 @@ impl Rows {
                 if point.trusts_observed() {
                     outlet.part.count(Evidence::Observed);
                 }
-                fill(point, outlet)
+                let filled = fill(point, outlet);
+                if outlet.part.cells >= SEALED_CELLS {
+                    seal(&mut outlet.part);
+                }
+                filled
             };
             let sweep = Sweep { job: &job, needs: needs.as_ref(), unit, done, seal };
             sweep.run(visit, |lot, done| consume(lot, done).map(ControlFlow::Continue))
@@ -117,11 +146,17 @@ impl Rows {
         encode: impl Fn(&Batch, &mut Vec<u8>) + Sync,
         consume: impl FnMut(Lot, Option<u64>) -> Result<()>,
     ) -> Result<Tally> {
-        self.lots(
-            done,
-            &|lot| std::mem::take(&mut lot.batches).iter().for_each(|batch| encode(batch, &mut lot.encoded)),
-            consume,
-        )
+        let seal = |lot: &mut Lot| {
+            lot.batches
+                .iter()
+                .filter(|batch| !batch.is_empty())
+                .for_each(|batch| encode(batch, &mut lot.encoded));
+            // The next rows reuse the first batch's storage.
+            lot.batches.truncate(1);
+            lot.batches.iter_mut().flat_map(|batch| &mut batch.columns).for_each(Column::clear);
+            lot.cells = 0;
+        };
+        self.lots(done, &seal, consume)
     }
 
     fn lots(

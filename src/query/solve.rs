@@ -160,7 +160,7 @@ pub fn evaluate(request: &Request, expression: &str, heaps: Option<&str>, contex
         if !each_heap {
             let slots = if is_sum { sum_slots(point, &read)? } else { point.env().slots.to_vec() };
             let value = cell(point.value(&print, &slots)?);
-            outlet.part.row(point.variables().len() + 1, point.variables())(value);
+            outlet.part.row(point.variables().len() + 1, point.variables()).push(value);
             return Ok(());
         }
         // A list is answered as far as it can be, but one long range is not begun in vain.
@@ -214,7 +214,7 @@ pub fn count(request: &Request, context: &Context) -> Result<Rows> {
                 Ok(ControlFlow::Continue(()))
             })?;
         }
-        outlet.part.row(point.variables().len() + 1, point.variables())(BigInt::from(losing).into());
+        outlet.part.row(point.variables().len() + 1, point.variables()).push(BigInt::from(losing).into());
         Ok(())
     }))
 }

@@ -19,9 +19,11 @@ pub fn answers(answers: &Answers, mut out: impl FnMut(&[u8]) -> Result<()>) -> R
 }
 
 fn words(SolvedPosition { place, heaps, analysis: answer, is_sum, .. }: &SolvedPosition) -> String {
-    let shown = heaps.iter().take(12).map(abridged).chain((heaps.len() > 12).then(|| "…".to_string()));
-    let sum = is_sum.then(|| format!("heaps {}", joined(shown, ", ")));
-    let place = joined((!place.0.is_empty()).then(|| place.to_string()).into_iter().chain(sum), ", ");
+    let mut place = place.to_string();
+    if *is_sum {
+        let shown = heaps.iter().take(12).map(abridged).chain((heaps.len() > 12).then(|| "…".to_string()));
+        place += &format!("{}heaps {}", if place.is_empty() { "" } else { ", " }, joined(shown, ", "));
+    }
     let outcome = if answer.wins { "wins" } else { "loses" };
     let grundy = match (&answer.grundy[..], answer.grundy_sum()) {
         (_, None) => format!("Grundy value not computed: {} asks for it", Setting::Grundy),

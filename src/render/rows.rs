@@ -47,7 +47,10 @@ pub fn rows(
     let encode = |batch: &Batch, bytes: &mut Vec<u8>| match format {
         Format::Csv => write_csv(heading, batch, bytes),
         Format::Json => write_json(heading, &keys, batch, bytes),
-        _ => batch.column(heading.fields.len() - 1).for_each(|cell| _ = writeln!(bytes, "{cell}")),
+        _ => batch.column(heading.fields.len() - 1).for_each(|cell| {
+            write_cell(&cell, bytes);
+            bytes.push(b'\n');
+        }),
     };
     let mut opening = Some(opening);
     let tally = rows.encoded(0, encode, |lot, _| match opening.take_if(|_| !lot.encoded.is_empty()) {
@@ -62,6 +65,14 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+#[inline]
+fn write_cell(cell: &Cell, out: &mut Vec<u8>) {
+    match cell {
+        &Cell::Integer(number) => out.extend(itoa::Buffer::new().format(number).as_bytes()),
+        cell => _ = write!(out, "{cell}"),
+    }
+}
+
 /// Each row after a comma.
 fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u8>) {
     for line in heading.lines(batch) {
@@ -72,8 +83,7 @@ fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u
                 .for_each(|text| out.extend(text.as_bytes()));
             match batch.columns[field].cell(row) {
                 Cell::Unknown => out.extend(b"null"),
-                Cell::Integer(number) => out.extend(itoa::Buffer::new().format(number).as_bytes()),
-                Cell::Big(number) => out.extend(number.to_string().as_bytes()),
+                number @ (Cell::Integer(_) | Cell::Big(_)) => write_cell(&number, out),
                 text => out.extend(quoted(&text.to_string()).as_bytes()),
             }
         }

@@ -100,11 +100,11 @@ impl Column {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, cell: Cell) {
-        match (self, cell) {
-            (Column::Integers(values), Cell::Integer(number)) => values.push(number),
+        match (self, &cell) {
+            (Column::Integers(values), &Cell::Integer(number)) => values.push(number),
             (Column::Integers(values), Cell::Unknown) => values.push(UNKNOWN),
-            (Column::Cells(cells), cell) => cells.push(cell),
-            (column, cell) => column.widen(cell),
+            (Column::Cells(cells), _) => cells.push(cell),
+            (column, _) => column.widen(cell),
         }
     }
 
@@ -122,11 +122,41 @@ impl Column {
     pub(crate) fn append(&mut self, more: &Column) {
         match (&mut *self, more) {
             (column, _) if column.len() == 0 => column.clone_from(more),
+            (Column::Ramp { first, step, len }, &Column::Ramp { first: next, step: same, len: added })
+                if *step == same
+                    && same.checked_mul(*len as i128).and_then(|span| first.checked_add(span))
+                        == Some(next) =>
+            {
+                *len += added
+            }
             (Column::Truths(bits), Column::Truths(more)) => bits.append(more.len(), |done| more.word(done)),
-            (Column::Integers(values), Column::Ramp { .. } | Column::Integers(_)) => {
-                values.extend((0..more.len()).map(|index| more.number(index)))
+            (Column::Integers(values), Column::Integers(more)) => values.extend(more),
+            (Column::Integers(values), &Column::Ramp { first, step, len }) => {
+                values.extend((0..len).map(|index| first + step * index as i128))
             }
             _ => (0..more.len()).for_each(|index| self.push(more.cell(index))),
+        }
+    }
+
+    /// The cells at these indices.
+    pub(crate) fn select(&self, indices: &[usize]) -> Column {
+        let mut bits = Bits::default();
+        match self {
+            Column::Cells(cells) => {
+                Column::Cells(indices.iter().map(|&index| cells[index].clone()).collect())
+            }
+            Column::Truths(all) => {
+                indices.iter().for_each(|&index| bits.push(all.get(index)));
+                Column::Truths(bits)
+            }
+            _ => Column::Integers(indices.iter().map(|&index| self.number(index)).collect()),
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        match self {
+            Column::Cells(cells) => cells.clear(),
+            _ => _ = self.integers(),
         }
     }
 

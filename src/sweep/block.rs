@@ -148,9 +148,7 @@ impl Block<'_> {
         let mut truths = Vec::new();
         self.values(condition, &condition.number, &mut truths)?;
         let kept: Vec<usize> = (0..self.len()).filter(|&index| truths[index] != 0).collect();
-        self.columns
-            .iter_mut()
-            .for_each(|column| *column = kept.iter().map(|&index| column.cell(index)).collect());
+        self.columns.iter_mut().for_each(|column| *column = column.select(&kept));
         Ok(())
     }
 }

@@ -114,6 +114,9 @@ impl Solved for ListSolver {
     }
 
     fn extend(&mut self, _: &[i128], heaps: &[HeapRange]) -> Result<()> {
+        if heaps.is_empty() && self.solved.is_none() {
+            return self.solve([self.asked[0].2, self.asked[1].2]);
+        }
         let wants = self.asked.map(|(values, has_cells, want)| {
             heaps.iter().filter(|_| has_cells).fold(want, |want, range| want.reading(range, values))
         });
