@@ -12,6 +12,7 @@ import tempfile
 
 NIMSCOPE = sys.argv[1]
 HEAPS = 700
+CVC5 = ("cvc5", "--incremental", "--strict-parsing", "--lang", "smt2")
 PARAMETERS = [*range(1, 48), 97, 120, 133, 210]
 
 # A rule as nimscope reads it, its moves at k as Python computes them, and options.
@@ -87,13 +88,15 @@ def check_code(rule, moves, options, formula, folder):
                 assert [code["grundy"](n, k) for n in range(HEAPS)] == table, (rule, options, k)
 
 
-def answers(script):
-    return collections.Counter(run("z3", "-in", text=script).splitlines())
+def answers(script, solver=("z3", "-in")):
+    return collections.Counter(run(*solver, text=script).splitlines())
 
 
 def check_smt(rule, options, mutants, generator):
     script = run(NIMSCOPE, "discover", rule, *options, "--smt", "-")
-    assert answers(script) == {"unsat": script.count("(check-sat) (pop)")}, (rule, options)
+    expected = {"unsat": script.count("(check-sat) (pop 1)")}
+    assert answers(script) == expected, (rule, options)
+    assert answers(script, CVC5) == expected, (rule, options)
     words = re.finditer(r"\(define-fun word\d+ \(\(i Int\)\) Int (.*)", script)
     letters = [
         (word.start(1) + letter.start(), word.start(1) + letter.end())
@@ -104,7 +107,7 @@ def check_smt(rule, options, mutants, generator):
         other = {"L": "W", "W": "L", "0": "1"}.get(script[start:end], "0")
         # The other parts were just found sound, and only take time.
         first, part = script.index("\n; The case"), script.rindex("\n; The ", 0, start)
-        mutant = script[:first] + script[part:start] + other + script[end : script.index("\n(pop)\n", end)]
+        mutant = script[:first] + script[part:start] + other + script[end : script.index("\n(pop 1)\n", end)]
         assert set(answers(mutant)) - {"unsat"} == {"sat"}, (rule, options, script[start - 30 : end])
 
 

@@ -86,6 +86,7 @@ enum Product {
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let (mut request, session) =
         (arguments.game.request()?, Session::new(arguments.run, arguments.limits.limits()));
+    request.notes().iter().for_each(|note| session.note(note));
     request.filters.extend(arguments.filter.clone());
     let quantity = if arguments.grundy { Quantity::Grundy } else { Quantity::Win };
     let discover = Discover::new(&request, quantity, arguments.effort, &session.context)?;
@@ -127,6 +128,9 @@ fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<
         Product::Report(_) => Proof::Always,
         _ => Proof::Omitted,
     })?;
+    if arguments.proof && found.evidence() == Evidence::Fitted {
+        session.note("what is only fitted has no proof to write out");
+    }
     if found.evidence() == Evidence::Fitted && matches!(product, Product::Code(_)) {
         session.note("the formula is fitted, with no proof, and gives only the period and the preperiod");
     }
@@ -139,9 +143,9 @@ fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<
     };
     // With `--smt -`, standard output is the solver's input, and a report would spoil it.
     if path.is_some() || smt_path != Some(Path::new("-")) {
-        session.finish(output, text.as_bytes())?;
+        session.offer(output, &text)?;
     }
-    smt.into_iter().try_for_each(|smt| session.finish(smt, formula::smt(&found)?.as_bytes()))?;
+    smt.into_iter().try_for_each(|smt| session.offer(smt, &formula::smt(&found)?))?;
     found.complete()
 }
 

@@ -103,7 +103,9 @@ fn window() -> Window {
         let given = variable(name).and_then(|text| text.parse().ok()).filter(|&side| side > 0);
         given.unwrap_or(measured).min(LARGEST_WINDOW)
     };
-    let can_colour = is_terminal && variable("TERM").is_none_or(|name| name != "dumb");
+    let can_colour = is_terminal
+        && anstyle_query::clicolor() != Some(false)
+        && variable("TERM").is_none_or(|name| name != "dumb");
     let is_forced =
         anstyle_query::clicolor_force() && variable("CLICOLOR_FORCE").is_some_and(|value| value != "0");
     let colours = match anstyle_query::truecolor() {

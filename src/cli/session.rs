@@ -1,7 +1,9 @@
 //! One command's context, with its progress and notes on standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::IsTerminal;
+use std::sync::{Arc, Mutex};
 
 use clap::Args;
 
@@ -23,6 +25,14 @@ impl Session {
         let (mut context, meter) = (Context::new(), Meter::new(run.quiet));
         (context.limits, context.threads) = (limits, run.threads);
         context.progress = (!run.quiet).then(|| meter.observer());
+        // A query may read its file several times.
+        let told = Mutex::new(BTreeSet::new());
+        let note = move |note: String| {
+            if told.lock().is_ok_and(|mut told| told.insert(note.clone())) {
+                tell(&format!("note: {note}"))
+            }
+        };
+        context.notes = if run.quiet { None } else { Some(Arc::new(note)) };
         Session { context, meter, quiet: run.quiet }
     }
 
@@ -58,6 +68,11 @@ impl Session {
         mut output: Output,
     ) -> Result<Tally> {
         let tally = crate::render::rows(rows, format, letters, |bytes| self.write(&mut output, bytes))?;
+        if tally.has_long_json_numbers {
+            self.note(
+                "some numbers are above 2^53: they are exact here, but JavaScript's JSON.parse rounds them",
+            );
+        }
         output.finish().map(|()| tally)
     }
 }

@@ -37,7 +37,9 @@ impl Words {
             let is_step = |part: Option<&str>| part.is_some_and(|part| part.eq_ignore_ascii_case("step"));
             match (assignment(word), assignments.last_mut().filter(|_| follows_values)) {
                 (Some((name, values)), Some(last)) if last.0 == name => {
-                    last.1 = format!("{}, {values}", last.1)
+                    // The shell makes `S=1 S=3` of `S={1,3}`, but two whole sets are not for joining here.
+                    let comma = if name == "s" && values.starts_with(['{', '[', '(']) { "" } else { "," };
+                    last.1 = format!("{}{comma} {values}", last.1)
                 }
                 (Some((name, values)), _) => assignments.push((name, values.to_string())),
                 (None, Some((_, values)))

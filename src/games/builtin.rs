@@ -10,6 +10,8 @@ pub(crate) struct BuiltIn {
     pub(crate) claims: [&'static str; 2],
     /// The columns of the judge's input, which follow a count.
     pub(crate) judge_fields: [&'static str; 2],
+    /// What the problem calls the heap, in lower case.
+    pub(crate) judge_heap: &'static str,
     /// The judge's output for one query, as `--print` would give it.
     pub(crate) judge_answer: &'static str,
 }
@@ -22,6 +24,7 @@ pub(crate) static BUILT_IN: [BuiltIn; 2] = [
         ranges: [("k", 3, 60), ("n", 0, 150)],
         claims: ["lose iff (k%3 ? n%3==0 : n%(k+1)%3==0 and n%(k+1)!=k)", "period == (k%3 ? 3 : k+1)"],
         judge_fields: ["n", "k"],
+        judge_heap: "n",
         judge_answer: "win ? \"Alice\" : \"Bob\"",
     },
     BuiltIn {
@@ -31,6 +34,7 @@ pub(crate) static BUILT_IN: [BuiltIn; 2] = [
         ranges: [("k", 1, 60), ("n", 0, 150)],
         claims: ["move == (k%2 ? n%2 : n%(k+1)==k ? k : n%(k+1)%2)", "period == (k%2 ? 2 : k+1)"],
         judge_fields: ["n", "k"],
+        judge_heap: "s",
         judge_answer: "move",
     },
 ];

@@ -6,7 +6,8 @@ use super::builtin::{BUILT_IN, BuiltIn};
 use super::rule::Rule;
 use super::subtraction::MoveList;
 use crate::error::{Error, Result};
-use crate::lang::{SetExpression, nearest};
+use crate::lang::{SetExpression, nearest, set_names};
+use crate::text::joined;
 
 /// `game` is a rule, or the name of a built-in game.
 pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static BuiltIn>)> {
@@ -17,10 +18,22 @@ pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static B
         return Err(Error::input(format!("there is no built-in game `{game}`"))
             .help(format!("did you mean `{known}`?")));
     }
-    let rule = MoveList(SetExpression::parse(built_in.map_or(game, |game| game.rule))?);
+    let rule = MoveList(SetExpression::parse_moves(built_in.map_or(game, |game| game.rule))?);
     if let Some(name) = rule.parameters().into_iter().find(|name| rule.schema().reading(name).is_some()) {
         return Err(Error::input(format!("a rule cannot use `{name}`, which is computed from the rule"))
             .help("give the parameter another name; moves may depend only on parameters and the heap n"));
     }
     Ok((Arc::new(rule), built_in))
+}
+
+/// Why a game that is one name, and has no values, is none.
+pub(crate) fn unknown_game(name: &str) -> Error {
+    let known = || BUILT_IN.iter().map(|game| game.name).chain(set_names());
+    let fix = match nearest(name, known().chain(["nim"])) {
+        Some("nim") => "did you mean Nim? Its moves are `all`.".to_string(),
+        Some(known) => format!("did you mean `{known}`?"),
+        None => format!("list the moves, as in 1,3,4, or name one of {}.", joined(known(), ", ")),
+    };
+    Error::input(format!("there is no game `{name}`"))
+        .help(format!("{fix} If it is a parameter, add {name}=1..10"))
 }

@@ -9,7 +9,7 @@ mod solved;
 pub(crate) mod subtraction;
 
 pub(crate) use builtin::{BUILT_IN, BuiltIn};
-pub(crate) use choice::parse_game;
+pub(crate) use choice::{parse_game, unknown_game};
 pub use convention::Convention;
 pub use rule::Description;
 pub(crate) use rule::Rule;

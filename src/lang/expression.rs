@@ -9,7 +9,8 @@ use super::fault::{Fault, Faulty};
 use super::members::{Members, Progression};
 use super::parser;
 use super::scope::{Scope, misplaced_text};
-use super::tree::{Binary, Expr, Kind, Node, Set, SetKind, Unary};
+use super::texts::Texts;
+use super::tree::{Binary, Expr, Kind, Node, Set, SetKind, Unary, free_names};
 use crate::error::{Error, Result};
 
 /// The result of an expression that may give text.
@@ -37,12 +38,6 @@ pub(crate) struct Expression {
     /// If any result is text: which one, counted from 1, or 0 where the result is a number.
     pub(crate) label: Option<Expr>,
     pub(crate) labels: Vec<String>,
-}
-
-fn free_names(node: Node) -> Vec<String> {
-    let mut names: Vec<&str> = Vec::new();
-    node.free_names(&mut Vec::new(), &mut names);
-    names.into_iter().map(String::from).collect()
 }
 
 /// Splits a tree whose results may be text into one for the number and one for the label.
@@ -73,10 +68,12 @@ impl Expression {
     }
 
     /// An expression whose results may be text. A name's slot is its index in `names`.
-    pub(crate) fn with_text(text: &str, names: &[String]) -> Result<Expression> {
+    pub(crate) fn with_text(text: &str, names: &[String], texts: &Texts) -> Result<Expression> {
         let compile = || -> Faulty<Expression> {
             let mut labels: Vec<String> = Vec::new();
-            let (mut number, mut label): (Expr, Expr) = split_labels(parser::expression(text)?, &mut labels)?;
+            let mut parsed = parser::expression(text)?;
+            texts.encode(&mut parsed);
+            let (mut number, mut label) = split_labels(parsed, &mut labels)?;
             let mut scope: Scope = Scope(names.to_vec());
             scope.expr(&mut number)?;
             scope.expr(&mut label)?;
@@ -92,11 +89,55 @@ impl Expression {
 
     /// An expression whose result is a number.
     pub(crate) fn new(text: &str, names: &[String]) -> Result<Expression> {
-        let expression: Expression = Expression::with_text(text, names)?;
-        match &expression.label {
-            Some(label) => Err(misplaced_text(label.span).show(text)),
-            None => Ok(expression),
+        Expression::with_text(text, names, &Texts::default())?.numeric()
+    }
+
+    /// Fails if a result may be text.
+    pub(crate) fn numeric(self) -> Result<Expression> {
+        match &self.label {
+            Some(label) => Err(misplaced_text(label.span).show(&self.text)),
+            None => Ok(self),
         }
+    }
+
+    /// The same where the `absent` slots stand for periods that do not exist. Nothing equals such a period, or
+    /// what is computed from it, and no number bounds it. Any other use still has no value.
+    pub(crate) fn without(&self, absent: &[usize]) -> Expression {
+        fn is_absent(expr: &Expr, absent: &[usize]) -> bool {
+            match &expr.kind {
+                Kind::Variable { slot, .. } => absent.contains(slot),
+                Kind::Unary(_, operand) => is_absent(operand, absent),
+                Kind::Binary(Binary::And | Binary::Or | Binary::Implies, left, _) => is_absent(left, absent),
+                Kind::Binary(_, left, right) => is_absent(left, absent) || is_absent(right, absent),
+                _ => false,
+            }
+        }
+        fn settle(expr: &mut Expr, absent: &[usize]) {
+            expr.operands().into_iter().for_each(|operand| settle(operand, absent));
+            let is_bounded = |low: &Expr, high: &Expr| {
+                matches!(low.kind, Kind::Variable { .. })
+                    && is_absent(low, absent)
+                    && !is_absent(high, absent)
+            };
+            expr.kind = Kind::Number(match &expr.kind {
+                Kind::Binary(op @ (Binary::Equal | Binary::NotEqual), left, right)
+                    if is_absent(left, absent) != is_absent(right, absent) =>
+                {
+                    (*op == Binary::NotEqual).into()
+                }
+                Kind::Binary(Binary::Less | Binary::LessEqual, low, high)
+                | Kind::Binary(Binary::Greater | Binary::GreaterEqual, high, low)
+                    if is_bounded(low, high) =>
+                {
+                    0
+                }
+                Kind::In(value, _) if is_absent(value, absent) => 0,
+                _ => return,
+            });
+        }
+        let mut settled = self.clone();
+        settle(&mut settled.number, absent);
+        settled
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -163,7 +204,28 @@ impl SetExpression {
     pub(crate) fn parse(text: &str) -> Result<SetExpression> {
         Ok(SetExpression {
             text: text.to_string(),
-            set: parser::set(text).map_err(|fault| fault.show(text))?,
+            set: parser::set(text, false).map_err(|fault| fault.show(text))?,
+        })
+    }
+
+    /// The same for a game's moves, which must not look like several games or like vectors.
+    pub(crate) fn parse_moves(text: &str) -> Result<SetExpression> {
+        Ok(SetExpression {
+            text: text.to_string(),
+            set: parser::set(text, true).map_err(|fault| fault.show(text))?,
+        })
+    }
+
+    /// A move that reads only `heap` and is always larger than it, as `4n` is.
+    pub(crate) fn never_fitting(&self, heap: &str) -> Option<String> {
+        let is_too_large = |value: &Expr, size: i128| {
+            value.exact(&|name, _| (name == heap).then_some(size)).is_ok_and(|own| own > size.into())
+        };
+        self.set.items().iter().find_map(|item| match &item.kind {
+            SetKind::One(value) if free_names(Node::Expr(value)) == [heap] => {
+                (1..50).chain([1 << 40]).all(|size| is_too_large(value, size)).then(|| value.to_string())
+            }
+            _ => None,
         })
     }
 

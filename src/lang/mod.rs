@@ -14,6 +14,7 @@ mod scope;
 mod sequence;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod tree;
 
 pub(crate) use block::{BlockEvaluator, CellFault, Columns};
@@ -25,4 +26,6 @@ pub use lexer::is_name;
 pub(crate) use lexer::whole_number;
 pub(crate) use members::{Members, Progression};
 pub(crate) use scope::is_reserved;
+pub(crate) use sequence::set_names;
+pub(crate) use texts::{Texts, every_result};
 pub(crate) use tree::{Binary, Expr, Kind, Set, SetKind, Unary};

@@ -68,11 +68,13 @@ impl Scope {
 
 pub(super) fn misplaced_text(span: Span) -> Box<Fault> {
     let fix = phrase![
-        "text can only be the result of ",
+        "text can be the result of ",
         Setting::Print,
         " or ",
         Setting::Color,
-        ", as in win ? \"Alice\" : \"Bob\""
+        ", or be compared with a column of ",
+        Setting::Input,
+        ", as in answer == (win ? \"Alice\" : \"Bob\")"
     ];
     Fault::new(span, "a number is needed here, not text", fix)
 }

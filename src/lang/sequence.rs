@@ -163,7 +163,7 @@ fn palindromes(low: i128) -> impl Iterator<Item = i128> {
 }
 
 /// Every name that stands for a set.
-pub(super) fn set_names<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn set_names<'a>() -> impl Iterator<Item = &'a str> {
     let sequences = Sequence::ALL.into_iter().map(|sequence| -> &'a str { sequence.name() });
     ["all", "powers", "divisors", "digits"].into_iter().chain(sequences)
 }

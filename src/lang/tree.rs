@@ -144,10 +144,12 @@ impl Size {
         if size.depth > MAX_DEPTH {
             return Err(too_deep(span));
         }
-        if size.nodes > MAX_NODES {
-            let cause: String =
-                format!("this has more than the limit of {MAX_NODES} numbers, names and operators");
-            return Err(Fault::new(span, cause, "use ranges, or split it into several claims"));
+        // Only copies give a tree more than two nodes for each character.
+        if size.nodes > MAX_NODES.max(2 * (span.end - span.start) + 2) {
+            let cause = format!(
+                "chained comparisons expand this past the limit of {MAX_NODES} numbers, names and operators"
+            );
+            return Err(Fault::new(span, cause, "write them with `and`, or split it into several claims"));
         }
         Ok(size)
     }
@@ -198,6 +200,33 @@ impl<'a> Node<'a> {
         self.any(&|expr| matches!(expr.kind, Kind::Variable { slot, .. } if slot == wanted))
     }
 
+    /// Adds the size of each number at which what reads `slot` may change its course: any number beside it
+    /// under an operator other than a sum, a product or a power.
+    pub(super) fn thresholds(
+        self,
+        slot: usize,
+        is_rough: bool,
+        value: &impl Fn(&Expr) -> Option<i128>,
+        found: &mut Vec<u128>,
+    ) {
+        if let Node::Expr(expr) = self
+            && !self.reads(slot)
+            && let Some(value) = value(expr)
+        {
+            return found.extend(is_rough.then_some(value.unsigned_abs()));
+        }
+        let is_smooth = match self {
+            Node::Expr(expr) => matches!(
+                expr.kind,
+                Kind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Power, ..)
+                    | Kind::Unary(Unary::Negate, _)
+            ),
+            Node::Set(set) => !matches!(&set.kind, SetKind::Except(..)),
+        };
+        let is_rough = is_rough || (!is_smooth && self.reads(slot));
+        self.children().into_iter().for_each(|child| child.thresholds(slot, is_rough, value, found));
+    }
+
     /// Adds the names that no `for` binds, each once, in the order written.
     pub(super) fn free_names(self, bound: &mut Vec<&'a str>, names: &mut Vec<&'a str>) {
         match self {
@@ -245,6 +274,16 @@ impl Expr {
         Expr::new(Kind::Choice(Box::new([condition, yes, no])), span)
     }
 
+    /// Its own operands, without those inside a set.
+    pub(super) fn operands(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            Kind::Unary(_, operand) | Kind::In(operand, _) => vec![operand],
+            Kind::Binary(_, left, right) => vec![left, right],
+            Kind::Choice(parts) => parts.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub(crate) fn reads(&self, slot: usize) -> bool {
         Node::Expr(self).reads(slot)
     }
@@ -261,8 +300,35 @@ impl Set {
         Node::Set(self).reads(slot)
     }
 
+    /// The numbers near which the set may change its course as `slot` grows.
+    pub(crate) fn thresholds(
+        &self,
+        slot: usize,
+        value: impl Fn(&Expr) -> Option<i128>,
+        known: usize,
+    ) -> Vec<u128> {
+        // What a `for` binds has a later slot, and no value here.
+        let is_bound = |expr: &Expr| {
+            Node::Expr(expr).any(&|own| matches!(own.kind, Kind::Variable { slot, .. } if slot >= known))
+        };
+        let mut found = Vec::new();
+        Node::Set(self).thresholds(
+            slot,
+            false,
+            &|expr| if is_bound(expr) { None } else { value(expr) },
+            &mut found,
+        );
+        found
+    }
+
     /// The items of a list; any other set is its own one item.
     pub(crate) fn items(&self) -> &[Set] {
         if let SetKind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
     }
+}
+
+pub(super) fn free_names(node: Node) -> Vec<String> {
+    let mut names: Vec<&str> = Vec::new();
+    node.free_names(&mut Vec::new(), &mut names);
+    names.into_iter().map(String::from).collect()
 }

@@ -102,6 +102,15 @@ pub(crate) struct Argument {
     pub(crate) steps: Vec<Steps>,
 }
 
+/// The two steps for an endless set of moves, in a game whose values repeat from heap 0.
+#[derive(Clone, Debug)]
+pub(crate) struct ResidueArgument {
+    /// Every move has one of these residues, and none of them joins two heaps of one value.
+    pub(crate) residues: Vec<i128>,
+    /// For the heaps of a residue, a smaller value and a move that reaches it.
+    pub(crate) moves: Vec<(usize, Letter, usize)>,
+}
+
 /// When to work out the proof for people, which a formula's evidence does not depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {
@@ -135,13 +144,21 @@ pub struct Formula {
     /// In order of k.
     pub(crate) exceptions: Vec<Exception>,
     pub(crate) proof: Proof,
+    pub(crate) by_residues: Option<ResidueArgument>,
     /// For each proved case, its arguments unless they are too long; `None` if they were not worked out.
     pub(crate) arguments: Option<Vec<Option<Vec<Argument>>>>,
 }
 
 impl Formula {
     pub(super) fn new(family: Family, cases: Vec<Case>) -> Formula {
-        Formula { family, cases, exceptions: Vec::new(), proof: Proof::Omitted, arguments: None }
+        Formula {
+            family,
+            cases,
+            exceptions: Vec::new(),
+            proof: Proof::Omitted,
+            by_residues: None,
+            arguments: None,
+        }
     }
 
     /// The least `k` that it covers.

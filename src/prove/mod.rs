@@ -23,7 +23,7 @@ use std::collections::BTreeSet;
 pub(crate) use argument::listed_moves;
 pub(crate) use family::{Effort, MoveForm};
 pub(crate) use fit::FITTED_DEGREE;
-pub(crate) use formula::{Argument, Case, Exception, Grounds, Periods, Steps};
+pub(crate) use formula::{Argument, Case, Exception, Grounds, Periods, ResidueArgument, Steps};
 pub use formula::{Formula, Proof};
 pub(crate) use laws::{Law, LawGroup, law_groups};
 pub(crate) use linear::{Class, Linear};
@@ -46,7 +46,9 @@ pub(crate) fn discover(question: &Question, point: &[i128]) -> Result<Formula> {
     let subject = &Subject { question, point };
     let family = subject.family()?;
     if question.free.is_none() {
-        return single::formula(subject, family, &mut Budget(effort.proof));
+        let found = single::formula(subject, family, &mut Budget(effort.proof));
+        let hint = "`n` is the size of the heap; if it is meant as a parameter, call it k";
+        return found.map_err(|error| if question.game.reads_heap() { error.help(hint) } else { error });
     }
     let tables = Tables::new(subject, &family);
     of_family(family, &tables, effort)

@@ -1,7 +1,7 @@
 //! The formula of one game, with no free parameter.
 
 use super::family::Family;
-use super::formula::{Case, Formula, Grounds};
+use super::formula::{Case, Formula, Grounds, ResidueArgument};
 use super::linear::{Class, Linear};
 use super::residues::Residues;
 use super::shape::Shape;
@@ -10,8 +10,9 @@ use super::symbolic;
 use crate::error::{Error, Result};
 use crate::games::subtraction::segments::Budget;
 use crate::games::subtraction::solution::{Solver, Want};
+use crate::games::subtraction::{Moves, Values};
 use crate::phrase::{Setting, phrase};
-use crate::sequence::{Cycle, Periodicity};
+use crate::sequence::{Cycle, Letter, Periodicity};
 
 /// Up to this many heaps are read from the engine; a longer cycle must come from the prover's segments.
 const READ_HEAPS: u128 = 1 << 20;
@@ -44,8 +45,40 @@ pub(super) fn formula(subject: &Subject, family: Family, budget: &mut Budget) ->
             family.title
         )));
     }
+    let by_residues = by_residues(subject, &family, &shape)?;
     let grounds = Grounds::Proved { shape, symbolic_from: family.start, confirmed_on: Vec::new() };
-    Ok(Formula::new(family, vec![Case { residues: Residues::all(), grounds }]))
+    Ok(Formula { by_residues, ..Formula::new(family, vec![Case { residues: Residues::all(), grounds }]) })
+}
+
+/// `None` unless the steps are few, and are true as they would be written.
+fn by_residues(subject: &Subject, family: &Family, shape: &Shape) -> Result<Option<ResidueArgument>> {
+    const LONGEST_WORD: usize = 64;
+    let is_plain = shape.preperiod == Linear::ZERO && !family.misere && !family.overshoot;
+    let (Moves::Infinite(moves), Some(word)) =
+        (subject.moves(0)?, shape.fixed_cycle().filter(|word| is_plain && word.len() <= LONGEST_WORD))
+    else {
+        return Ok(None);
+    };
+    let (period, marks) = (word.len(), moves.members.residues_above(0, word.len()));
+    let joins = |step: usize| {
+        (0..period).any(|heap| {
+            word[heap] == word[(heap + step) % period] && (word[heap] == 0 || family.values == Values::Grundy)
+        })
+    };
+    let small: Vec<_> = moves.between(1, period as i128).collect::<Result<_>>()?;
+    let reach = |(heap, value): (usize, Letter)| {
+        let size = small
+            .iter()
+            .map(|&size| size as usize)
+            .find(|&size| size <= heap && word[heap - size] == value)?;
+        Some((heap, value, size))
+    };
+    let moves: Option<_> =
+        (0..period).flat_map(|heap| (0..word[heap]).map(move |value| (heap, value))).map(reach).collect();
+    let residues: Vec<_> = (0..period).filter(|&residue| marks[residue]).collect();
+    Ok(moves
+        .filter(|_| !residues.iter().any(|&step| joins(step)))
+        .map(|moves| ResidueArgument { residues: residues.iter().map(|&own| own as i128).collect(), moves }))
 }
 
 fn proved(periodicity: Periodicity) -> Result<Cycle> {

@@ -9,7 +9,7 @@ use super::form::Reader;
 use crate::error::{Error, Result};
 use crate::games::subtraction::solution::{Solution, Solver, Want, Wants};
 use crate::games::subtraction::{Finite, Moves, Subtraction, Values};
-use crate::lang::{Env, Members};
+use crate::lang::{Env, Expr, Members};
 use crate::limits::{Cancel, Limits};
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
@@ -80,7 +80,7 @@ impl Subject<'_> {
         Place::of(&self.question.names, &self.slots(k))
     }
 
-    fn moves(&self, k: i128) -> Result<Moves> {
+    pub(super) fn moves(&self, k: i128) -> Result<Moves> {
         let mut moves = Moves::default();
         let env = Env { slots: &self.slots(k), steps: self.question.limits.steps };
         self.question
@@ -110,12 +110,20 @@ impl Subject<'_> {
             title,
             parameter: self.question.free.map(|slot| self.question.names[slot].clone()),
             start,
-            settled: self.settled(start)?,
+            settled: self.settled(start)?.max(self.last_threshold(start)),
             moves,
             values: self.question.values,
             misere: self.question.game.convention.misere,
             overshoot: self.question.game.convention.overshoot,
         })
+    }
+
+    /// A k well past every number at which the rule may change its course, as `min(k, 5000)` does.
+    fn last_threshold(&self, start: i128) -> i128 {
+        let (Question { game, free, limits, .. }, slots) = (self.question, self.slots(start));
+        let value = |expr: &Expr| expr.eval(Env { slots: &slots, steps: limits.steps }).ok();
+        let thresholds = free.iter().flat_map(|&slot| game.set().thresholds(slot, value, slots.len() - 1));
+        thresholds.max().map_or(start, |last| last.min(1 << 100) as i128 * 3)
     }
 
     /// A k at which the largest move is three times any fixed one, if there is such a k.

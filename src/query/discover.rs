@@ -44,9 +44,10 @@ impl Discover {
         effort: Effort,
         context: &Context,
     ) -> Result<Discover> {
-        let mut request = Request { defaults: Vec::new(), ..request.clone() };
+        let mut request = Request { defaults: Some(Vec::new()), ..request.clone() };
         let mut open: Vec<String> =
             request.rule.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
+        request.check_is_game()?;
         let mut least: i128 = 1;
         if open.is_empty() {
             open = varying(&request)?;

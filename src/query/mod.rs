@@ -10,7 +10,7 @@
 //!
 //! let checked = query::check(&request, &["lose iff n%3==0"], None, &context)?;
 //! let found = checked.verdicts[0].counterexample.as_ref().unwrap();
-//! assert_eq!(found.place.get("n"), Some(&3.into()));
+//! assert_eq!(found.place.get("n"), Some(&Cell::Integer(3)));
 //! # Ok::<(), nimscope::Error>(())
 //! ```
 
@@ -47,4 +47,4 @@ pub use table::{table, wide_table};
 
 pub use crate::games::{Analysis, Description, Quantity, WinningMoves};
 pub use crate::sequence::{Batch, Cell, FieldKind, Heading};
-pub use crate::sweep::{Context, Domain, Progress, Shard};
+pub use crate::sweep::{Context, Domain, Observer, Progress, Shard};

@@ -1,11 +1,14 @@
 //! What a user asked for, still as text, and its checking: every name is resolved before the first row.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::games::{BUILT_IN, BuiltIn, Convention, Description, Needs, Rule, Schema, parse_game};
+use crate::games::{
+    BUILT_IN, BuiltIn, Convention, Description, Needs, Rule, Schema, parse_game, unknown_game,
+};
 use crate::io::{Input, Wanted};
-use crate::lang::{Env, Expression, SetExpression, is_reserved};
+use crate::lang::{Env, Expression, SetExpression, Texts, is_reserved};
 use crate::phrase::{Setting, phrase};
 use crate::sweep::{Context, Dimension, Filter, Grid, Heaps, Job, PointList, Shard};
 
@@ -37,8 +40,8 @@ pub struct Request {
     pub trusts_observed: bool,
     pub(crate) rule: Arc<dyn Rule>,
     pub(crate) built_in: Option<&'static BuiltIn>,
-    /// Values for names that turn out to be needed and have no others.
-    pub(super) defaults: Vec<(String, String)>,
+    /// A query's own values for names that turn out to be needed and have no others; `None` for a built-in game's.
+    pub(super) defaults: Option<Vec<(String, String)>>,
 }
 
 impl Request {
@@ -48,10 +51,7 @@ impl Request {
     }
 
     pub(super) fn of(rule: Arc<dyn Rule>, built_in: Option<&'static BuiltIn>) -> Request {
-        let ranges = built_in.iter().flat_map(|game| game.ranges);
-        let defaults =
-            ranges.map(|(name, first, last)| (name.to_string(), format!("{first}..{last}"))).collect();
-        let (assignments, convention, filters, input, shard) = Default::default();
+        let (assignments, convention, filters, input, shard, defaults) = Default::default();
         Request {
             assignments,
             convention,
@@ -91,7 +91,13 @@ impl Request {
                 moves.set.braced()
             )
         };
-        doubtful.into_iter().map(note).collect()
+        let never = self
+            .rule
+            .moves()
+            .filter(|_| !self.convention.overshoot)
+            .and_then(|moves| moves.never_fitting(&self.along()));
+        let never = never.map(|size| format!("`n` is the size of the heap, so the move {size} never fits; if n is meant as a parameter, call it k"));
+        doubtful.into_iter().map(note).chain(never).collect()
     }
 
     /// As it was given.
@@ -118,6 +124,29 @@ impl Request {
         }
     }
 
+    /// A file is all the points there are, so a built-in game's ranges never stand in for its columns.
+    pub(super) fn defaults(&self) -> Vec<(String, String)> {
+        let ranges = self.built_in.iter().filter(|_| self.input.is_none()).flat_map(|game| game.ranges);
+        self.defaults.clone().unwrap_or_else(|| {
+            ranges.map(|(name, first, last)| (name.to_string(), format!("{first}..{last}"))).collect()
+        })
+    }
+
+    /// A lone word with no values is a misspelt game, not a parameter.
+    pub(super) fn check_is_game(&self) -> Result<()> {
+        match &self.rule.parameters()[..] {
+            [name]
+                if name.len() > 2
+                    && self.rule.text().trim().to_lowercase() == *name
+                    && !self.assigns(name)
+                    && self.input.is_none() =>
+            {
+                Err(unknown_game(name))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The filters as one expression.
     pub(super) fn filter(&self) -> Result<Option<String>> {
         self.filters.iter().try_for_each(|text| Expression::names_in(text).map(drop))?;
@@ -134,10 +163,25 @@ impl Request {
         let reads_heap = |names: &[String]| {
             names.iter().any(|name| name == heap || schema.quantities.iter().any(|own| own.name() == name))
         };
-        let mut used: Vec<String> = Vec::new();
-        expressions.iter().try_for_each(|text| Expression::names_in(text).map(|names| used.extend(names)))?;
+        let (mut used, mut texts, defaults) = (Vec::new(), Texts::default(), self.defaults());
+        expressions.iter().try_for_each(|text| texts.learn(text).map(|names| used.extend(names)))?;
+        let alias = self
+            .built_in
+            .map(|game| game.judge_heap)
+            .filter(|alias| alias != heap && !used.iter().any(|name| name == alias));
+        if let Some(index) = self
+            .assignments
+            .iter()
+            .position(|own| Some(own.0.as_str()) == alias)
+            .filter(|_| !self.assigns(heap))
+        {
+            let mut renamed = self.clone();
+            renamed.assignments[index].0.clone_from(heap);
+            return renamed.job(expressions, heap_use, context);
+        }
+        self.check_is_game()?;
         let has_heaps = heap_use == HeapUse::Always || (heap_use == HeapUse::IfRead && reads_heap(&used));
-        let filtered = filter.as_deref().map_or(Ok(Vec::new()), Expression::names_in)?;
+        let filtered = filter.as_deref().map_or(Ok(Vec::new()), |text| texts.learn(text))?;
         if !has_heaps && reads_heap(&filtered) {
             return Err(Error::input(phrase![
                 Setting::Where,
@@ -149,20 +193,49 @@ impl Request {
         used.extend(filtered.into_iter().chain(self.rule.parameters()).chain(coordinates));
         let mut variables = self.variables(&schema, heap)?;
         used.extend(variables.iter().flat_map(|variable| variable.1.names()));
-        used.retain(|name| schema.reading(name).is_none());
+        let is_number = |name: &&String| {
+            used.contains(name)
+                || self.assigns(name)
+                || schema.reading(name).is_some()
+                || self.input.is_none()
+        };
+        if let Some(name) = texts.variables.iter().find(is_number) {
+            return Err(Error::input(format!("`{name}` is compared with text, but it is a number here"))
+                .help(phrase![
+                    "only a column of ",
+                    Setting::Input,
+                    " can hold text, and then it can only be compared with text"
+                ]));
+        }
+        used.extend(texts.variables.clone());
+        let mut seen = BTreeSet::new();
+        used.retain(|name| schema.reading(name).is_none() && seen.insert(name.clone()));
 
         let wanted: Vec<String> = used.iter().filter(|name| !self.assigns(name)).cloned().collect();
         let assigned: Vec<&str> = variables.iter().map(|variable| variable.0.as_str()).collect();
         let usual_fields = self.built_in.map(|game| game.judge_fields.map(String::from).to_vec());
-        let asked = Wanted { names: &wanted, assigned: &assigned, usual_fields, schema: &schema };
-        let rows = self.input.as_ref().map(|input| input.read(&asked, heap)).transpose()?;
+        let optional: Vec<_> = defaults.iter().map(|default| default.0.as_str()).collect();
+        let asked = Wanted {
+            names: &wanted,
+            assigned: &assigned,
+            usual_fields,
+            alias,
+            heap,
+            optional: &optional,
+            schema: &schema,
+        };
+        let rows = self
+            .input
+            .as_ref()
+            .map(|input| input.read(&asked, &mut texts, |note| context.note(&note)))
+            .transpose()?;
         let in_rows = |name: &str| {
             rows.as_ref().is_some_and(|rows| {
                 rows.names.iter().any(|own| own == name) || (name == heap && rows.heaps.is_some())
             })
         };
         for (name, values) in
-            self.defaults.iter().rev().filter(|(name, _)| wanted.contains(name) && !in_rows(name))
+            defaults.iter().rev().filter(|(name, _)| wanted.contains(name) && !in_rows(name))
         {
             // A given bound may use a default variable, which must then come first.
             let place =
@@ -192,11 +265,13 @@ impl Request {
             context: context.clone(),
             slice: 0..u64::MAX,
             is_shard: false,
+            reads_cells: true,
             trusts_observed: self.trusts_observed,
             principal: self.input.is_some().then(|| principal.collect()),
             grid,
             heaps,
             filter: Filter::default(),
+            texts: Arc::new(texts),
             scope: variables.into_iter().chain(schema.readings().into_iter().map(|known| known.0)).collect(),
             schema,
         };

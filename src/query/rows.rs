@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::error::Result;
 use crate::games::Needs;
-use crate::sequence::{Batch, Cell, Column, Evidence, Heading};
+use crate::sequence::{Batch, Cell, Column, Evidence, FieldKind, Heading};
 use crate::sweep::{Job, Outlet, Part, Point, Seal, Sweep};
 
 /// Blocks this long keep their own columns, which are quicker to write than rows joined to others.
@@ -15,7 +15,12 @@ const SEALED_CELLS: usize = 1024;
 
 /// How many results rested on each kind of evidence, where a query says that it counts them.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally([u64; Evidence::ALL.len()]);
+#[non_exhaustive]
+pub struct Tally {
+    /// Whether JSON was written with a number past 2^53, which some readers round.
+    pub has_long_json_numbers: bool,
+    counts: [u64; Evidence::ALL.len()],
+}
 
 /// The rows of some consecutive points.
 #[derive(Default)]
@@ -44,7 +49,7 @@ pub struct Rows {
 impl Tally {
     /// How many had this evidence.
     pub fn of(&self, evidence: Evidence) -> u64 {
-        self.0[evidence as usize]
+        self.counts[evidence as usize]
     }
 }
 
@@ -81,7 +86,7 @@ impl Lot {
     }
 
     pub(super) fn count(&mut self, evidence: Evidence) {
-        self.tally.0[evidence as usize] += 1;
+        self.tally.counts[evidence as usize] += 1;
     }
 
     /// Begins a row of `width` cells with the `variables`.
@@ -117,12 +122,26 @@ impl Lot {
 impl Rows {
     /// `fill` adds the rows of one point. With no `needs`, its game is not solved.
     pub(super) fn of(
-        heading: Heading,
+        mut heading: Heading,
         job: Job,
         (needs, unit): (Option<Needs>, [&'static str; 2]),
         fill: impl Fn(&Point, &mut Outlet<Lot>) -> Result<()> + Send + Sync + 'static,
     ) -> Rows {
+        let is_text = |&field: &usize| job.texts.variables.contains(&heading.fields[field].0);
+        let texts: Vec<_> = (0..job.heap_slot().min(heading.fields.len())).filter(is_text).collect();
+        texts.iter().for_each(|&field| heading.fields[field].1 = FieldKind::Text);
         let source = move |done: u64, seal: Seal<Lot>, consume: Consume| {
+            // A variable holds the code of its text.
+            let seal = &|lot: &mut Lot| {
+                let spelt =
+                    |cell: Cell| if let Cell::Integer(code) = cell { job.texts.cell(code) } else { cell };
+                for &field in &texts {
+                    lot.batches
+                        .iter_mut()
+                        .for_each(|batch| batch.columns[field] = batch.column(field).map(spelt).collect());
+                }
+                seal(lot)
+            };
             let visit = |point: &Point, outlet: &mut Outlet<Lot>| {
                 if point.trusts_observed() {
                     outlet.part.count(Evidence::Observed);
@@ -167,7 +186,7 @@ impl Rows {
     ) -> Result<Tally> {
         let mut tally = Tally::default();
         (self.source)(done, seal, &mut |lot, done| {
-            tally.0.iter_mut().zip(lot.tally.0).for_each(|(sum, count)| *sum += count);
+            tally.counts.iter_mut().zip(lot.tally.counts).for_each(|(sum, count)| *sum += count);
             consume(lot, done)
         })?;
         Ok(tally)

@@ -202,7 +202,8 @@ fn sum_slots(point: &Point, read: &Needs) -> Result<Vec<i128>> {
 
 /// One row for each point: the variables, then how many of its heaps lose. The range may have any size.
 pub fn count(request: &Request, context: &Context) -> Result<Rows> {
-    let job = job(request, None, &[], context)?;
+    let mut job = job(request, None, &[], context)?;
+    job.reads_cells = job.filters_heaps();
     let heading = heading(&job, job.heap_slot(), "losing heaps", FieldKind::Integer)?;
     Ok(Rows::of(heading, job, (Some(Needs::values(&[Quantity::Lose])), POINTS), |point, outlet| {
         let whole = point.heaps.iter().map(|heaps| point.solved().count_losing(point.line(heaps)));

@@ -1,13 +1,14 @@
 //! Writing a table of results in any format.
 
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::markup::Markup;
 use super::pages::Pages;
 use crate::error::Result;
 use crate::io::{csv_header, write_csv};
 use crate::query::{Rows, Tally};
 use crate::sequence::{Batch, Cell, Heading};
-
-use std::io::Write;
 
 /// The format of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,20 +45,22 @@ pub fn rows(
             return out(pages.turn().as_bytes()).map(|()| tally);
         }
     };
+    let is_long = AtomicBool::new(false);
     let encode = |batch: &Batch, bytes: &mut Vec<u8>| match format {
         Format::Csv => write_csv(heading, batch, bytes),
-        Format::Json => write_json(heading, &keys, batch, bytes),
+        Format::Json => _ = is_long.fetch_or(write_json(heading, &keys, batch, bytes), Ordering::Relaxed),
         _ => batch.column(heading.fields.len() - 1).for_each(|cell| {
             write_cell(&cell, bytes);
             bytes.push(b'\n');
         }),
     };
     let mut opening = Some(opening);
-    let tally = rows.encoded(0, encode, |lot, _| match opening.take_if(|_| !lot.encoded.is_empty()) {
+    let mut tally = rows.encoded(0, encode, |lot, _| match opening.take_if(|_| !lot.encoded.is_empty()) {
         Some(opening) => out(&[&opening, &lot.encoded[skipped..]].concat()),
         None if lot.encoded.is_empty() => Ok(()),
         None => out(&lot.encoded),
     })?;
+    tally.has_long_json_numbers = is_long.into_inner();
     out(if opening.is_some() { &empty } else { closing.as_bytes() }).map(|()| tally)
 }
 
@@ -73,8 +76,9 @@ fn write_cell(cell: &Cell, out: &mut Vec<u8>) {
     }
 }
 
-/// Each row after a comma.
-fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u8>) {
+/// Each row after a comma. It says whether a number is past those that floating point holds.
+fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u8>) -> bool {
+    let mut is_long = false;
     for line in heading.lines(batch) {
         out.extend(b",\n  {");
         for (index, (key, (field, row))) in keys.iter().zip(line).enumerate() {
@@ -83,10 +87,14 @@ fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u
                 .for_each(|text| out.extend(text.as_bytes()));
             match batch.columns[field].cell(row) {
                 Cell::Unknown => out.extend(b"null"),
-                number @ (Cell::Integer(_) | Cell::Big(_)) => write_cell(&number, out),
+                number @ (Cell::Integer(_) | Cell::Big(_)) => {
+                    is_long |= !matches!(number, Cell::Integer(small) if small.unsigned_abs() < 1 << 53);
+                    write_cell(&number, out)
+                }
                 text => out.extend(quoted(&text.to_string()).as_bytes()),
             }
         }
         out.push(b'}');
     }
+    is_long
 }

@@ -1,14 +1,15 @@
 //! What `check` says of each claim.
 
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+use serde_json::json;
 
 use super::markup::Markup;
 use crate::games::Quantity;
 use crate::query::{Checked, Counterexample, Nearby, Play, Verdict};
-use crate::sequence::{Letter, WIN_LOSE, outcomes};
+use crate::sequence::{Cell, Letter, WIN_LOSE, outcomes};
 use crate::sweep::Domain;
 use crate::text::{counted, joined, printable};
-use serde_json::json;
 
 /// The report of [`check`](crate::query::check).
 pub fn verdicts(Checked { game, domains, verdicts }: &Checked) -> String {
@@ -60,7 +61,7 @@ fn nearby(Counterexample { place, nearby, .. }: &Counterexample) -> Option<Strin
             .heap
             .to_u32()
             .map_or_else(|| format!("…{:03}", &own.heap % 1000u32), |small| small.to_string());
-        Some(if own.heap == *heap.magnitude() { format!("[{label}]") } else { label })
+        Some(if Cell::from(BigInt::from(own.heap.clone())) == *heap { format!("[{label}]") } else { label })
     })];
     rows.extend(first.values.iter().enumerate().map(|(index, &(quantity, _))| match quantity {
         Quantity::Win => row("outcome", &|own| Some(outcomes(&[own.values[index].1? as Letter], WIN_LOSE))),

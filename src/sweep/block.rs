@@ -25,11 +25,7 @@ pub(crate) struct Block<'a> {
 impl Point<'_> {
     /// Gives `visit` the point's heaps in order, a block at a time, without those that the filter rejects.
     pub(crate) fn blocks(&self, mut visit: impl FnMut(&mut Block) -> Result<ControlFlow<()>>) -> Result<()> {
-        let heaps: BigUint = self.heaps.iter().map(|range| &range.count).sum();
-        // Every point is taken to have as many, so that the refusal comes at once.
-        if heaps * self.job.points().unwrap_or(1) > self.job.context.limits.cells.into() {
-            return Err(self.job.too_many_cells());
-        }
+        self.afford_cells()?;
         let (columns, evaluator) = &mut *self.storage.borrow_mut();
         columns.resize(1 + self.values.len(), Column::EMPTY);
         let mut block = Block { point: self, columns, evaluator };
@@ -105,7 +101,8 @@ impl Block<'_> {
 
     /// The first cell at which `expression` is 0.
     pub(crate) fn first_false(&mut self, expression: &Expression) -> Result<Option<usize>> {
-        self.evaluate(expression, |evaluator, columns| evaluator.first_false(&expression.number, columns))
+        let settled = self.point.settled(expression);
+        self.evaluate(expression, |evaluator, columns| evaluator.first_false(&settled.number, columns))
     }
 
     /// Replaces `values` with those of `part`, which is the `number` or the `label` of `expression`.
@@ -146,7 +143,7 @@ impl Block<'_> {
     /// Drops the cells at which `condition` is 0.
     fn keep(&mut self, condition: &Expression) -> Result<()> {
         let mut truths = Vec::new();
-        self.values(condition, &condition.number, &mut truths)?;
+        self.values(condition, &self.point.settled(condition).number, &mut truths)?;
         let kept: Vec<usize> = (0..self.len()).filter(|&index| truths[index] != 0).collect();
         self.columns.iter_mut().for_each(|column| *column = column.select(&kept));
         Ok(())

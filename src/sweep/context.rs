@@ -32,9 +32,14 @@ pub struct Context {
     /// Stops every query that was given this context or a clone of it.
     pub cancel: Cancel,
     /// Called on the thread that runs the query.
-    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub progress: Option<Observer<Progress>>,
+    /// Hears what a user should know but is no error, such as the lines of a file that were skipped.
+    pub notes: Option<Observer<String>>,
     pub(super) last: Arc<Mutex<Option<LastGame>>>,
 }
+
+/// A function that a query calls as it goes.
+pub type Observer<T> = Arc<dyn Fn(T) + Send + Sync>;
 
 /// How far a query has come. One query may have several stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +70,10 @@ impl Context {
     /// The default limits, every processor, and no progress.
     pub fn new() -> Context {
         Context::default()
+    }
+
+    pub(crate) fn note(&self, note: &str) {
+        self.notes.iter().for_each(|hear| hear(note.to_string()));
     }
 
     pub(crate) fn report(&self, progress: Progress) {

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::grid::{Dimension, Grid, Shard};
 use crate::error::{Error, Result};
 use crate::games::{Description, Needs, Reading, Rule, Schema};
-use crate::lang::{Env, Expression, HeapRange, SetExpression};
+use crate::lang::{Env, Expression, HeapRange, SetExpression, Texts};
 use crate::phrase::{Setting, phrase};
 
 /// A shard cannot do without the count, so it may take this many times longer.
@@ -54,12 +54,15 @@ pub(crate) struct Job {
     /// ends at `u64::MAX`.
     pub(crate) slice: Range<u64>,
     pub(crate) is_shard: bool,
+    /// False where heaps are counted without being read, so that there may be any number.
+    pub(crate) reads_cells: bool,
     pub(crate) trusts_observed: bool,
     /// With an input file: the variables that are more than data beside the points.
     pub(crate) principal: Option<Vec<String>>,
     pub(crate) grid: Grid,
     pub(crate) heaps: Heaps,
     pub(crate) filter: Filter,
+    pub(crate) texts: Arc<Texts>,
     /// The grid's variables, the coordinate that lines run along, and the schema's readings.
     pub(crate) scope: Vec<String>,
 }
@@ -154,12 +157,12 @@ impl Job {
     }
 
     pub(crate) fn expression(&self, text: &str) -> Result<Expression> {
-        Expression::new(text, &self.scope)
+        self.expression_with_text(text)?.numeric()
     }
 
     /// Its results may be text.
     pub(crate) fn expression_with_text(&self, text: &str) -> Result<Expression> {
-        Expression::with_text(text, &self.scope)
+        Expression::with_text(text, &self.scope, &self.texts)
     }
 
     /// `needs`, and what `expression` reads.

@@ -15,7 +15,7 @@ mod variables;
 mod visit;
 
 pub(crate) use block::Block;
-pub use context::{Context, Progress};
+pub use context::{Context, Observer, Progress};
 pub use grid::Shard;
 pub(crate) use grid::{Dimension, Grid, PointList};
 pub use job::Domain;

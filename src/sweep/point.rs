@@ -1,5 +1,6 @@
 //! One point of the grid, solved: what a query's visit sees.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use num_bigint::BigUint;
@@ -24,6 +25,8 @@ pub(crate) struct Point<'j> {
     pub(super) values: Vec<(usize, Quantity)>,
     /// Each periodic quantity that is read, with the slot of its period; that of its preperiod follows.
     periods: Vec<(usize, Quantity)>,
+    /// The slots of periods that are proved not to exist.
+    pub(crate) absent: Vec<usize>,
     slots: Vec<i128>,
     pub(crate) heaps: Vec<HeapRange>,
     pub(super) game: LastGame,
@@ -67,16 +70,59 @@ impl<'j> Point<'j> {
         let (values, periods) =
             (slotted(&needs.values, Reading::Value)?, slotted(&needs.periods, Reading::Period)?);
         let (slots, storage) = (vec![UNKNOWN; job.scope.len()], RefCell::default());
-        Ok(Point { job, needs, values, periods, slots, heaps: Vec::new(), game, storage, stopped })
+        Ok(Point {
+            job,
+            needs,
+            values,
+            periods,
+            absent: Vec::new(),
+            slots,
+            heaps: Vec::new(),
+            game,
+            storage,
+            stopped,
+        })
     }
 
-    /// Moves to the point with these values; false if it is no part of the grid.
+    /// Moves to the point with these values, and says whether the filter keeps it on those alone.
     #[inline]
-    pub(super) fn arrive(&mut self, cursor: &Cursor) -> Result<bool> {
-        let job = self.job;
+    fn is_kept(&mut self, cursor: &Cursor) -> Result<bool> {
         self.slots.iter_mut().zip(&cursor.slots).for_each(|(slot, value)| *slot = *value);
-        if !job.filter.points.iter().try_fold(true, |kept, part| Ok::<_, Error>(kept && self.holds(part)?))? {
-            return Ok(false);
+        self.job.filter.points.iter().try_fold(true, |kept, part| Ok(kept && self.holds(part)?))
+    }
+
+    /// Refuses a grid too large to walk, if the filter drops as many points in a row as the limit on steps.
+    /// It looks ahead from fixed places, so that the outcome does not depend on the threads.
+    #[cold]
+    fn look_ahead(&mut self, mut cursor: Cursor, index: u64) -> Result<()> {
+        /// A grid with no more points than this for each step is walked in seconds.
+        const POINTS_PER_STEP: u64 = 200;
+        let steps = self.job.context.limits.steps;
+        if (self.job.slice.end - index) / POINTS_PER_STEP <= steps {
+            return Ok(());
+        }
+        let here = self.slots.clone();
+        let is_barren = (0..steps)
+            .all(|_| matches!(cursor.advance(), Ok(true)) && matches!(self.is_kept(&cursor), Ok(false)));
+        self.slots = here;
+        let error = Error::input(phrase![
+            Setting::Where,
+            format!(" drops more points in a row than the limit of {steps} steps")
+        ]);
+        if is_barren {
+            Err(error.help(phrase!["narrow the ranges instead; ", Setting::MaxSteps, " raises the limit"]))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Moves to the point with these values and this index; false if it is no part of the grid.
+    #[inline]
+    pub(super) fn arrive(&mut self, cursor: &Cursor, index: u64) -> Result<bool> {
+        let job = self.job;
+        if !self.is_kept(cursor)? {
+            let is_due = (index - job.slice.start).is_multiple_of(job.context.limits.steps);
+            return if is_due { self.look_ahead(cursor.clone(), index).map(|()| false) } else { Ok(false) };
         }
         if job.has_heaps() {
             self.heaps = job.heaps_at(&self.slots, cursor.row)?;
@@ -102,9 +148,17 @@ impl<'j> Point<'j> {
     #[inline]
     pub(super) fn solve(&mut self) -> Result<bool> {
         self.start()?;
-        self.game.solved.extend(&self.slots, &self.heaps)?;
+        // More memory would not help a run that has too many cells.
+        self.game
+            .solved
+            .extend(&self.slots, &self.heaps)
+            .or_else(|error| self.afford_cells().and(Err(error)))?;
+        self.absent.clear();
         for &(slot, quantity) in &self.periods {
             let periodicity = self.game.solved.periodicity(quantity);
+            if matches!(periodicity, Periodicity::Aperiodic) {
+                self.absent.extend([slot, slot + 1]);
+            }
             let cycle = if self.needs.trusts_observed { periodicity.found() } else { periodicity.proved() };
             let number =
                 |length: Option<u128>| length.and_then(|length| length.try_into().ok()).unwrap_or(UNKNOWN);
@@ -112,6 +166,17 @@ impl<'j> Point<'j> {
             self.slots[slot + 1] = number(cycle.map(|cycle| cycle.preperiod));
         }
         self.job.filter.periods.iter().try_fold(true, |kept, part| Ok(kept && self.holds(part)?))
+    }
+
+    /// Every point is taken to have as many heaps as this one, so that the refusal comes at once.
+    pub(super) fn afford_cells(&self) -> Result<()> {
+        let cells =
+            self.heaps.iter().map(|range| &range.count).sum::<BigUint>() * self.job.points().unwrap_or(1);
+        if self.job.reads_cells && cells > self.job.context.limits.cells.into() {
+            Err(self.job.too_many_cells())
+        } else {
+            Ok(())
+        }
     }
 
     /// Fails as undecided if any of the heaps is out of reach, before a long table is begun.
@@ -129,7 +194,8 @@ impl<'j> Point<'j> {
     }
 
     pub(crate) fn place(&self) -> Place {
-        Place::of(self.job.variables(), self.variables())
+        let cells = self.variables().iter().map(|&value| self.job.texts.cell(value));
+        Place(self.job.variables().iter().cloned().zip(cells).collect())
     }
 
     pub(crate) fn line<'a>(&'a self, heaps: &'a HeapRange) -> Line<'a> {
@@ -169,10 +235,25 @@ impl<'j> Point<'j> {
         slots
     }
 
+    /// `expression`, with what it says of periods that do not exist settled.
+    #[inline]
+    pub(crate) fn settled<'e>(&self, expression: &'e Expression) -> Cow<'e, Expression> {
+        if self.absent.is_empty() {
+            Cow::Borrowed(expression)
+        } else {
+            Cow::Owned(expression.without(&self.absent))
+        }
+    }
+
     /// Whether an expression that reads no position is true. Reading a period that is not proved is undecided.
     #[inline]
     pub(crate) fn holds(&self, expression: &Expression) -> Result<bool> {
-        Ok(expression.number.eval(self.env()).map_err(|fault| self.explain(expression, &fault))? != 0)
+        Ok(self
+            .settled(expression)
+            .number
+            .eval(self.env())
+            .map_err(|fault| self.explain(expression, &fault))?
+            != 0)
     }
 
     pub(crate) fn value<'e>(&self, expression: &'e Expression, slots: &[i128]) -> Result<Value<'e>> {

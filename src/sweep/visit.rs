@@ -48,7 +48,7 @@ impl<'a, P: Part> Sweep<'a, P> {
             if !cursor.advance()? {
                 return Ok(false);
             }
-            if point.arrive(cursor).map_err(|error| error.at(point.place()))? {
+            if point.arrive(cursor, outlet.index).map_err(|error| error.at(point.place()))? {
                 if !has_point.load(Ordering::Relaxed) {
                     has_point.store(true, Ordering::Relaxed);
                 }
@@ -101,12 +101,12 @@ impl Job {
     pub(crate) fn walk(&self, mut visit: impl FnMut(&mut Point) -> Result<()>) -> Result<()> {
         let mut cursor = Cursor::at(&self.grid, self.slice.start)?;
         let mut point = Point::new(self, &Needs::default(), Cancel::default(), None)?;
-        for _ in self.slice.clone() {
+        for index in self.slice.clone() {
             self.context.cancel.check()?;
             if !cursor.advance()? {
                 break;
             }
-            if point.arrive(&cursor).map_err(|error| error.at(point.place()))? {
+            if point.arrive(&cursor, index).map_err(|error| error.at(point.place()))? {
                 visit(&mut point)?;
             }
         }

@@ -24,6 +24,11 @@ fn every_clear_form_gives_the_same_result() {
         "```csv\nk,n\n3,1e9\n6,7\n```\n",
         "2\nk n\n3 1000000000\n6 7\n",
         ",k,n,win\n0,3,1000000000,1\n1,6,7,1\n",
+        "k,n\n3,1e9\n#TODO\n# moves 1,2,k\n#5,5\n# he said,\"so\n6,7\n",
+        "# k n\n2\n3 1e9\n6 7\n",
+        "1-2-K Game\n2024-01-31\n\"Queries\nk,n\n3,1e9\n6,7\n",
+        "| k | n |\n|--:|:--|\n| 3 | 1e9 |\n| 6 | 7 |\n",
+        "op,k,n,note\nsum,3,1e9,total\nsum,6,7,sum\n",
     ];
     for form in forms {
         assert_eq!(with(form).out(COMMAND), EXPECTED, "{form:?}");
@@ -33,6 +38,7 @@ fn every_clear_form_gives_the_same_result() {
         "3 10^9\n6 2^3-1\n",
         "2\r\n3,1e9\r\n6,7\r\n",
         "My queries\n2\n3;1e9\n6;7",
+        "1-2-K Game\n3 1e9\n6 7",
         "base,heap\n3,1e9\n6,7",
     ] {
         assert_eq!(with(form).out(&format!("{COMMAND} --fields K,n")), EXPECTED, "{form:?}");
@@ -65,6 +71,13 @@ fn what_is_unclear_is_refused_with_its_line() {
         ("k,n\n3,-1\n", "negative"),
         ("name,k,n\na,3,4\nTotal,3,4\n", "line 3: this row is labelled \"Total\""),
         ("k,n\n3,4\n#DIV/0!\n", "line 3"),
+        ("k,n\n3,4\n#N/A,4\n", "line 3"),
+        ("k,n\n3,4\n####,4\n", "line 3"),
+        ("k,n\n3,4\n합계,4\n", "line 3: column `k`"),
+        ("k,n,note\n3,4,\"hard one\n6,6,x\n", "line 2: a quote opens"),
+        ("k;n;note\n3;4;\"hard one\n6;6;\"easy\n", "line 2: a quote opens"),
+        ("k n note\n3 4 \"hard\n6 6 x\"\n", "line 2: a quote opens"),
+        ("k\tn\tnote\n3\t4\tx\n6\t6\t\"last", "line 3: a quote opens"),
         ("k name n\n3 4\n", "2 cells"),
         ("3\nk,n\n3,4\n", "line 1: the count says 3 rows, but 1 follow"),
         ("k,n,K\n3,4,5\n", "two columns"),
@@ -101,6 +114,51 @@ fn rows_combine_with_ranges_and_every_column_is_a_variable() {
             .out
             .contains("refuted at mine=0, n=4")
     );
+}
+
+#[test]
+fn a_file_gives_all_the_points() {
+    assert_eq!(with("S K\n5 1\n3 2\n").out("solve boj5386 --input in"), "1\n0\n");
+    assert_eq!(with("1 5\n2 3\n").out("solve boj5386 --input in --fields K,S"), "1\n0\n");
+    assert_eq!(Folder::new().out("solve boj5386 S=5 K=1 --print move"), "1\n");
+    for remark in ["# small k", "# k small", "# n is even"] {
+        assert_eq!(with(format!("{remark}\n3 3\n4 3\n")).out("solve cf1194d --input in"), "Alice\nBob\n");
+        assert_eq!(with(format!("{remark}\n9 4\n")).out("solve cf1194d --input in --print period"), "3\n");
+    }
+    with("size k\n5 3\n").refuses("solve cf1194d --input in", "no column is named n");
+    with("n\n5\n").refuses("table cf1194d --input in", "no column is named k");
+    assert_eq!(with("k\n3\n").out("solve cf1194d n=3,4 --input in"), "Alice\nBob\n");
+}
+
+#[test]
+fn what_is_skipped_or_doubtful_is_said() {
+    let err = with("Queries\nk,n\n3,1e12\n# a\n# b\n3,1E+12\n").run(COMMAND).err;
+    for note in
+        ["skipped 1 title (line 1)", "skipped 2 remarks (line 4, 5)", "line 6: 1E+12 is read as exactly that"]
+    {
+        assert_eq!(err.matches(note).count(), 1, "{err}");
+    }
+    assert_eq!(with("k,n\n\n3,1e12\n").run(COMMAND).err, "");
+}
+
+#[test]
+fn a_column_may_hold_text_to_compare() {
+    let (folder, claim) =
+        (with("k,n,ans\n3,3,Alice\n3,4,Bob\n4,3,\"Alice, or not\"\n"), r#"ans == (win ? "Alice" : "Bob")"#);
+    let ran = folder.run(&format!("check 1,2,k --input in --claim '{claim}'"));
+    assert!(
+        ran.status == Some(1)
+            && ran.out.contains("k=4, ans=Alice, or not, n=3 (3 cells")
+            && ran.out.contains("is  Bob"),
+        "{ran:?}"
+    );
+    assert_eq!(
+        folder.out(r#"table 1,2,k --input in --where 'ans != "Bob"'"#),
+        "k,ans,n,win\n3,Alice,3,1\n4,\"Alice, or not\",3,0\n"
+    );
+    for misuse in [r#"k == "3""#, r#"ans == "Bob" or ans > 1"#, r#"win == "1""#] {
+        folder.refuses(&format!("check 1,2,k --input in --claim '{misuse}'"), "it is a number here");
+    }
 }
 
 #[test]

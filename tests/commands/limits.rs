@@ -38,6 +38,9 @@ fn each_limit_is_named_with_its_fix() {
         ("periods 'divisors(2^64)'".into(), "limit of 2^64"),
         ("periods 'divisors(4294967291^2)'".into(), "--max-steps"),
         ("table squares n=1e11 --max-heaps 1e12".into(), "--max-memory"),
+        ("table squares n=0..1e14 --max-heaps 1e15".into(), "--max-cells"),
+        ("periods 1,k k=1..1e12 --where 'k<0'".into(), "--max-steps"),
+        ("heatmap 1,k k=1..1e12 --where 'k<9' --color period".into(), "--max-steps"),
         ("periods 1..1e6,3e6 --max-memory 100K".into(), "--max-memory"),
     ];
     let folder: Folder = Folder::new();
@@ -48,6 +51,21 @@ fn each_limit_is_named_with_its_fix() {
             "{line:.60}: {ran:?}"
         );
         assert!(ran.err.len() < 1000, "{line:.60}: the message is too long");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_an_error() {
+    for line in [
+        "table squares n=1e11 --max-heaps 1e11 --max-memory 1000G",
+        "periods 1,2,k k=1..1e9 step 2 --where 'k in (i*i for i in 1..1e9)' --max-steps 1e10",
+    ] {
+        let ran = capped(&Folder::new(), line);
+        assert!(
+            ran.status == Some(2) && ran.err.contains("the system refuses") && ran.err.contains("help: "),
+            "{ran:?}"
+        );
     }
 }
 

@@ -9,6 +9,7 @@ mod files;
 mod folder;
 mod input;
 mod limits;
+mod misreads;
 mod periods;
 mod solve;
 mod table;

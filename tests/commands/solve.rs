@@ -115,7 +115,7 @@ fn a_far_heap_does_not_spoil_a_near_one() {
     );
     says("check squares n=2000000,10^18 --claim lose", 1, &["refuted at n=2000000"]);
     says(
-        "solve '1..min(n,2000)' n=10^18 --max-heaps 999 --trust-observed",
+        "solve '7n % 10^12 == 1 ? 2 : 1' n=857142857143 --max-heaps 999 --trust-observed",
         3,
         &["the observed period is false"],
     );

@@ -62,6 +62,15 @@ fn a_million_cells_of_noise_fit_in_two_megabytes() {
 }
 
 #[test]
+fn an_embedded_image_needs_no_scaling() {
+    let arguments = "1,2,k k=3..302 n=0..299 --color '(n+7)^3*(k+11)^3%1000003%250' --cell 3 --bare";
+    let file = svg(arguments);
+    let address = file.split_once("base64,").unwrap().1.split_once('"').unwrap().0;
+    let embedded = Image::decode(&base64::engine::general_purpose::STANDARD.decode(address).unwrap());
+    assert!(embedded.width == 900 && embedded.pixels == Image::decode(&picture(arguments, "png")).pixels);
+}
+
+#[test]
 fn the_legend_fits_the_values() {
     assert_says("1,2,k k=3..60 n=0..150", &["{1, 2, k}", "ormal play", "heap n", "the player to move loses"]);
     assert_says(

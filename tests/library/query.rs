@@ -70,8 +70,11 @@ fn a_counterexample_is_data() {
         checked.verdicts.iter().map(|verdict| verdict.standing()).eq([Standing::Refuted, Standing::Holds])
     );
     let found = checked.verdicts[0].counterexample.as_ref().unwrap();
-    assert_eq!((found.place.get("k"), found.play), (Some(&3.into()), Some(Play::Wins(Some(3)))));
-    assert_eq!(found.sides, [("lose".to_string(), 0), ("n%3==0".to_string(), 1)]);
+    assert_eq!((found.place.get("k"), found.play), (Some(&Cell::Integer(3)), Some(Play::Wins(Some(3)))));
+    assert_eq!(
+        found.sides,
+        [("lose".to_string(), Cell::Integer(0)), ("n%3==0".to_string(), Cell::Integer(1))]
+    );
     assert_eq!(
         (&found.nearby[4].values[..], found.nearby[4].holds),
         (&[(Quantity::Win, Some(0))][..], Some(Some(false)))

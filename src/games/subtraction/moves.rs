@@ -147,6 +147,10 @@ impl Infinite {
         self.members.contains(size).map_err(|fault| self.rule.show(&fault))
     }
 
+    pub(crate) fn known_residues(&self, low: i128, modulus: usize, most: usize) -> Result<Vec<bool>> {
+        self.members.known_residues(low, modulus, most).map_err(|fault| self.rule.show(&fault))
+    }
+
     /// The moves up to `high` as progressions, which may overlap.
     pub(crate) fn runs(&self, high: i128) -> Result<Vec<Progression>> {
         let mut runs: Vec<Progression> = Vec::new();
@@ -171,6 +175,26 @@ impl Scratch {
 }
 
 impl HeapRule {
+    /// The numbers in the rule near which it may change its course.
+    pub(crate) fn thresholds(&self) -> Vec<u128> {
+        let env = Env { slots: &self.slots, steps: self.steps };
+        self.rule.set.thresholds(self.slot, |expr| expr.eval(env).ok(), self.slots.len())
+    }
+
+    /// The same as `at`, for a far heap; `None` if that is costly or fails.
+    pub(crate) fn far<'a>(
+        &self,
+        heap: u128,
+        overshoot: bool,
+        scratch: &'a mut Scratch,
+    ) -> Option<(&'a Finite, Option<u128>)> {
+        const STEPS: u64 = 5000;
+        let mut quick = HeapRule { steps: self.steps.min(STEPS), ..self.clone() };
+        quick.slots[self.slot] = heap.try_into().ok()?;
+        quick.rule.members(Env { slots: &quick.slots, steps: quick.steps }, &mut scratch.members).ok()?;
+        scratch.members.is_regular().then(|| quick.at(heap, overshoot, scratch).ok())?
+    }
+
     /// The moves from `heap` that fit in it, and, if `overshoot` asks, the smallest that does not.
     pub(crate) fn at<'a>(
         &self,

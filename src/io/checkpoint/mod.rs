@@ -17,7 +17,7 @@ use serde_json::Value;
 pub(crate) use rows::{Digest, RowLog};
 
 use super::output::{regular_target, resolved};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Cancel;
 use crate::phrase::{Phrase, Setting, phrase};
 use format::{Contents, Unreadable};
@@ -85,7 +85,9 @@ impl Checkpoint {
                 .help(phrase!["name a file, as in ", Setting::Checkpoint, " run.ckpt"]));
         }
         let failed = |error: io::Error| Error::io(format_args!("use the checkpoint {name}"), &error);
-        let Some(file) = lock(given).map_err(failed)? else {
+        let Some(file) = lock(given)
+            .map_err(|error| if lacks_locks(&error) { unlockable(&name) } else { failed(error) })?
+        else {
             return Err(Error::input(format!("the checkpoint {name} is in use by a running process"))
                 .help("wait for that run or stop it; runs at the same time need a checkpoint each"));
         };
@@ -175,6 +177,20 @@ fn resumable(error: Error) -> Error {
     error.help("the same command then resumes from the last save")
 }
 
+/// NFS without its lock service says ENOLCK, and Lustre without `flock` says ENOSYS.
+fn lacks_locks(error: &io::Error) -> bool {
+    const ENOLCK: i32 = if cfg!(target_os = "linux") { 37 } else { 77 };
+    error.kind() == io::ErrorKind::Unsupported || (cfg!(unix) && error.raw_os_error() == Some(ENOLCK))
+}
+
+fn unlockable(name: &str) -> Error {
+    Error::new(
+        ErrorKind::Io,
+        format!("cannot use the checkpoint {name}: its file system has no locks, so two runs could spoil it"),
+    )
+    .help("put it on a local disk, or mount the file system with `flock`")
+}
+
 /// Opens or makes the file, and locks it; `None` if another process holds it.
 fn lock(path: &Path) -> io::Result<Option<File>> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
@@ -213,4 +229,14 @@ fn beside(checkpoint: &Path, suffix: &str) -> PathBuf {
     let mut path = OsString::from(checkpoint);
     path.push(suffix);
     path.into()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+#[test]
+fn a_file_system_without_locks_is_told_from_other_failures() {
+    let (no_lock, no_call, no_support, denied) = (37, 38, 95, 13);
+    assert_eq!(
+        [no_lock, no_call, no_support, denied].map(|code| lacks_locks(&io::Error::from_raw_os_error(code))),
+        [true, true, true, false]
+    );
 }

@@ -8,14 +8,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use crate::error::{Error, Result};
 use crate::games::Schema;
+use crate::lang::Texts;
 use crate::limits::Limits;
 use crate::phrase::{Phrase, Setting, phrase};
 use crate::sweep::PointList;
+use crate::text::{counted, joined, shortened};
 use layout::Layout;
 use text::Record;
 
@@ -23,7 +25,7 @@ use text::Record;
 const GIVEN: &str = "input_";
 
 /// Labels of the rows that spreadsheets add under a table.
-const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "subtotal", "sum", "average"];
+const TOTALS: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
 
 /// An input file and its rows take about this many times its size in memory.
 const GROWTH: u64 = 4;
@@ -46,14 +48,28 @@ pub(crate) struct Wanted<'a> {
     pub(crate) assigned: &'a [&'a str],
     /// The columns' names if there is neither a header nor `fields`.
     pub(crate) usual_fields: Option<Vec<String>>,
+    /// The judge's own name for the heap, if it has one.
+    pub(crate) alias: Option<&'a str>,
+    pub(crate) heap: &'a str,
+    /// These have values of their own if the file has none.
+    pub(crate) optional: &'a [&'a str],
     pub(crate) schema: &'a Schema,
 }
 
 impl Wanted<'_> {
-    /// The variable that a column's heading stands for.
-    fn variable(&self, heading: &str) -> String {
-        let name = heading.trim_start_matches(['#', ' ']).to_lowercase();
-        if self.schema.reading(&name).is_some() { format!("{GIVEN}{name}") } else { name }
+    /// The variables that columns with these headings stand for.
+    fn variables(&self, headings: &[String]) -> Vec<String> {
+        let names: Vec<_> =
+            headings.iter().map(|heading| heading.trim_start_matches(['#', ' ']).to_lowercase()).collect();
+        let alias = self.alias.filter(|alias| {
+            !self.names.iter().any(|own| own == alias) && !names.iter().any(|own| own == self.heap)
+        });
+        let variable = |name: &String| match name {
+            _ if self.schema.reading(name).is_some() => format!("{GIVEN}{name}"),
+            _ if Some(name.as_str()) == alias => self.heap.to_string(),
+            _ => name.clone(),
+        };
+        names.iter().map(variable).collect()
     }
 }
 
@@ -103,11 +119,67 @@ impl Input {
         Error::input(cause).in_file(name(&self.path), Some(line)).help(fix)
     }
 
-    /// The columns that `wanted` names. The others may hold anything, but none may be `assigned` already.
-    pub(crate) fn read(&self, wanted: &Wanted, heap: &str) -> Result<PointList> {
+    /// The columns that are `wanted`; the others may hold anything. `note` hears of what was skipped or is doubtful.
+    pub(crate) fn read(
+        &self,
+        wanted: &Wanted,
+        texts: &mut Texts,
+        note: impl Fn(String),
+    ) -> Result<PointList> {
         let layout = Layout::find(self, wanted)?;
-        let mut columns: Vec<(usize, &String)> = Vec::new();
-        for (index, name) in layout.names.iter().enumerate() {
+        self.check_names(&layout, wanted)?;
+        let names: Vec<_> = layout
+            .used
+            .iter()
+            .map(|&column| layout.names[column].clone())
+            .filter(|name| name != wanted.heap)
+            .collect();
+        let mut rows = PointList {
+            heaps: (names.len() < layout.used.len()).then(Vec::new),
+            names,
+            ..PointList::default()
+        };
+        let (mut sums, mut rounded) = (vec![BigInt::ZERO; layout.used.len()], None);
+        let others = layout.rows(self, |record| {
+            let values = self.values(&record, &layout, texts)?;
+            let is_label = |cell: &&String| TOTALS.contains(&cell.trim_end_matches(':').to_lowercase().as_str());
+            if let Some(label) = (rows.count > 0 && values == sums).then(|| record.cells.iter().find(is_label)).flatten() {
+                let cause = format!("this row is labelled {label:?} and holds the sums of those above it, so it may be no point");
+                return Err(self.error(record.line, cause, "remove the row, or the label"));
+            }
+            for ((value, &column), sum) in values.into_iter().zip(&layout.used).zip(&mut sums) {
+                let (name, cell) = (&layout.names[column], &record.cells[column]);
+                let wrong = |cause, fix| self.bad_cell(record.line, name, cell, (String::from(cause), fix));
+                rounded = rounded.take().or_else(|| number::may_be_rounded(cell).then(|| (record.line, cell.clone())));
+                *sum += &value;
+                match rows.heaps.as_mut().filter(|_| name == wanted.heap) {
+                    Some(heaps) => heaps.push(value.try_into().map_err(|_| wrong("a heap cannot be negative", "heaps count from 0"))?),
+                    None => rows.values.push(value.magnitude().to_i128().and(value.to_i128())
+                        .ok_or_else(|| wrong("this does not fit in 128 bits", "only the heap n can be larger"))?),
+                }
+            }
+            rows.count += 1;
+            Ok(())
+        })?;
+        layout.check_count(self, &others, rows.count)?;
+        if rows.count == 0 {
+            return Err(self.error(layout.line, "there is no row of values", "put one point on each line"));
+        }
+        for (lines, what) in
+            [(others.titles, "title"), (others.remarks, "remark")].into_iter().filter(|own| !own.0.is_empty())
+        {
+            let shown = shortened(joined(lines.iter().take(20), ", ").chars(), 40);
+            note(format!("{}: skipped {} (line {shown})", name(&self.path), counted(lines.len(), what)));
+        }
+        if let Some((line, cell)) = rounded {
+            let doubt = "is read as exactly that, but a spreadsheet also writes a longer number so, dropping its last digits";
+            note(format!("{}, line {line}: {cell} {doubt}", name(&self.path)));
+        }
+        Ok(rows)
+    }
+
+    fn check_names(&self, layout: &Layout, wanted: &Wanted) -> Result<()> {
+        for (column, name) in layout.names.iter().enumerate() {
             if wanted.assigned.contains(&name.as_str()) {
                 return Err(self.error(
                     layout.line,
@@ -115,37 +187,28 @@ impl Input {
                     "keep one of the two",
                 ));
             }
-            if columns.iter().any(|column| column.1 == name) {
+            if layout.used.contains(&column) && layout.names[..column].contains(name) {
                 return Err(self.error(
                     layout.line,
                     format!("two columns are named `{name}`"),
                     "rename or remove one",
                 ));
             }
-            columns.extend(wanted.names.contains(name).then_some((index, name)));
         }
-        let names: Vec<String> =
-            columns.iter().map(|column| column.1.clone()).filter(|name| name != heap).collect();
-        let mut rows =
-            PointList { heaps: (names.len() < columns.len()).then(Vec::new), names, ..PointList::default() };
-        for record in layout.rows(&self.text) {
-            self.add(&record, &layout, &columns, heap, &mut rows)?;
-        }
-        layout.check_count(self, rows.count)?;
-        if rows.count == 0 {
-            return Err(self.error(layout.line, "there is no row of values", "put one point on each line"));
-        }
-        Ok(rows)
+        let is_missing =
+            |name: &&String| !layout.names.contains(name) && wanted.optional.iter().all(|own| own != name);
+        // Any other missing name may be misspelt, which the expression that holds it shows best.
+        let missing = wanted
+            .names
+            .iter()
+            .filter(is_missing)
+            .filter(|name| wanted.usual_fields.iter().flatten().any(|own| own == *name));
+        let missing: Vec<_> = missing.cloned().collect();
+        if missing.is_empty() { Ok(()) } else { Err(layout::unnamed(self, layout.line, &missing)) }
     }
 
-    fn add(
-        &self,
-        record: &Record,
-        layout: &Layout,
-        columns: &[(usize, &String)],
-        heap: &str,
-        rows: &mut PointList,
-    ) -> Result<()> {
+    /// Those of the columns in use.
+    fn values(&self, record: &Record, layout: &Layout, texts: &mut Texts) -> Result<Vec<BigInt>> {
         let (found, expected) = (record.cells.len(), layout.names.len());
         // Between spaces, a missing cell would move the others into the wrong columns.
         if found > expected || (found < expected && layout.delimiter == text::SPACES) {
@@ -156,38 +219,18 @@ impl Input {
                 fix,
             ));
         }
-        if let Some(label) = record
-            .cells
-            .iter()
-            .find(|cell| SUMMARIES.contains(&cell.trim_end_matches(':').to_lowercase().as_str()))
-        {
-            return Err(self.error(
-                record.line,
-                format!("this row is labelled {label:?}, and so may be no point"),
-                "remove the row, or the label",
-            ));
-        }
-        for &(index, name) in columns {
-            let cell = record.cells.get(index).map_or("", String::as_str);
-            let wrong = |cause: &str, fix: &str| {
-                let shown: String = cell.chars().take(40).collect();
-                self.error(record.line, format!("column `{name}` holds {shown:?}: {cause}"), fix)
-            };
-            let value =
-                number::parse(cell, layout.has_decimal_point()).map_err(|(cause, fix)| wrong(&cause, fix))?;
-            match rows.heaps.as_mut().filter(|_| name == heap) {
-                Some(heaps) => heaps.push(
-                    BigUint::try_from(value)
-                        .map_err(|_| wrong("a heap cannot be negative", "heaps count from 0"))?,
-                ),
-                None => {
-                    rows.values.push(value.magnitude().to_i128().and(value.to_i128()).ok_or_else(|| {
-                        wrong("this does not fit in 128 bits", "only the heap n can be larger")
-                    })?)
-                }
-            }
-        }
-        rows.count += 1;
-        Ok(())
+        let value = |&column: &usize| match (
+            &layout.names[column],
+            record.cells.get(column).map_or("", String::as_str),
+        ) {
+            (name, cell) if texts.variables.contains(name) && !cell.is_empty() => Ok(texts.code(cell).into()),
+            (name, cell) => number::parse(cell, layout.has_decimal_point())
+                .map_err(|why| self.bad_cell(record.line, name, cell, why)),
+        };
+        layout.used.iter().map(value).collect()
+    }
+
+    fn bad_cell(&self, line: u64, name: &str, cell: &str, (cause, fix): (String, &str)) -> Error {
+        self.error(line, format!("column `{name}` holds {:?}: {cause}", shortened(cell.chars(), 40)), fix)
     }
 }

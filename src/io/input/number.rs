@@ -58,3 +58,20 @@ fn heap_expression(cell: &str) -> Option<BigUint> {
     let parsed = is_arithmetic.then(|| SetExpression::parse(cell).ok())??;
     parsed.heaps(Env { slots: &[], steps: 1 }).ok()?.pop().map(|range: HeapRange| range.first)
 }
+
+/// Whether it has the form of a number, whole or not.
+pub(super) fn is_number(cell: &str) -> bool {
+    let digits = cell.trim_start_matches(['-', '−', '+', '(']);
+    // Without a power or an exponent, a sign inside makes it a date or a name, such as `1-2-3`.
+    let marks = if cell.contains(['^', 'e', 'E']) { ".,_eE+-*^()" } else { ".,_" };
+    digits.starts_with(|letter: char| letter.is_ascii_digit())
+        && digits.chars().all(|letter| letter.is_ascii_digit() || marks.contains(letter))
+}
+
+/// Whether it is written as a spreadsheet writes a number that it has no room for, such as `1E+12`.
+pub(super) fn may_be_rounded(cell: &str) -> bool {
+    let (mantissa, exponent) = cell.split_once("E+").or(cell.split_once("e+")).unwrap_or_default();
+    exponent
+        .parse()
+        .is_ok_and(|exponent: usize| exponent >= mantissa.chars().filter(char::is_ascii_digit).count())
+}

@@ -34,34 +34,39 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', ""))
 }
 
-/// A row that is not empty: its cells trimmed, and without empty ones at the end.
 #[derive(Clone, Debug)]
 pub(super) struct Record {
     pub(super) line: u64,
     pub(super) cells: Vec<String>,
 }
 
-pub(super) fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> + use<> {
-    let bytes =
-        if delimiter == SPACES { text.replace(['\t', '\u{a0}'], " ").into_bytes() } else { text.into() };
-    let line_ends: Vec<u64> =
-        (0..).zip(&bytes).filter(|(_, byte)| **byte == b'\n').map(|(offset, _)| offset).collect();
-    let reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(std::io::Cursor::new(bytes));
-    reader.into_records().flatten().filter_map(move |record| {
-        // The reader's own position is before any blank lines that it skipped.
-        let offset = record.position()?.byte();
-        let before = line_ends.partition_point(|&end| end < offset);
-        let blank = line_ends[before..].iter().zip(offset..).take_while(|(end, at)| **end == *at).count();
-        let cells = record
-            .iter()
-            .map(|cell| cell.trim().trim_matches('"').trim())
-            .filter(|cell| delimiter != SPACES || !cell.is_empty());
-        let mut cells: Vec<String> = cells.map(String::from).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        Some(Record { line: (before + blank + 1) as u64, cells })
-    })
+/// The records of `text`, as the cells of each.
+fn records(text: &str, delimiter: u8) -> Vec<csv::StringRecord> {
+    let spaced = if delimiter == SPACES { text.replace(['\t', '\u{a0}'], " ") } else { text.to_string() };
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 + text.len());
+    builder.from_reader(spaced.as_bytes()).into_records().flatten().collect()
+}
+
+/// Whether `text` ends inside a quoted cell.
+pub(super) fn is_open(text: &str, delimiter: u8) -> bool {
+    text.contains('"') && records(&format!("{text}\nnext"), delimiter).len() == 1
+}
+
+/// The cells of one record: trimmed, and without empty ones at the end or the bars round a Markdown row.
+pub(super) fn cells(text: &str, delimiter: u8) -> Vec<String> {
+    let bordered = text.trim().strip_prefix('|').filter(|rest| delimiter == b'|' && rest.ends_with('|'));
+    let (text, trimmed) =
+        (bordered.unwrap_or(text), |cell: &str| cell.trim().trim_matches('"').trim().to_string());
+    // A reader costs microseconds to set up, and only quotes need one.
+    let mut cells: Vec<_> = match text.contains('"') {
+        true => records(text, delimiter).iter().flatten().map(trimmed).collect(),
+        false => text
+            .split(|c: char| c == char::from(delimiter) || (delimiter == SPACES && c.is_whitespace()))
+            .map(trimmed)
+            .collect(),
+    };
+    cells.retain(|cell| delimiter != SPACES || !cell.is_empty());
+    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    cells
 }

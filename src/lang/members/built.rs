@@ -95,6 +95,8 @@ fn add_finite(
 
 /// The image of `run` as a first value and a step, if `body` is linear and not constant.
 fn line(binding: &Binding, body: &Expr, run: Progression) -> Option<(i128, i128)> {
-    let slope: i128 = binding.polynomial(body)?.slope()?;
-    Some((binding.value(body, run.first).ok()?, slope.checked_mul(run.step)?))
+    let line = binding.polynomial(body).filter(|line| line.degree() == 1)?;
+    // Rounding down keeps the steps equal if each is whole.
+    let step = line.coefficients[1].checked_mul(run.step).filter(|step| step % line.denominator == 0)?;
+    Some((binding.value(body, run.first).ok()?, step / line.denominator))
 }

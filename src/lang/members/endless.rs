@@ -138,25 +138,30 @@ impl Tail {
     }
 
     pub(super) fn between(&self, low: i128, high: i128) -> Faulty<Ascending<'_>> {
-        let Some(first) = self.first_above(low - 1)? else {
-            return Ok(Box::new(std::iter::empty()));
-        };
-        let last: i128 = self.first_above(high)?.map_or(i128::MAX, |beyond| beyond - 1);
+        // The index is held in 128 bits, which may end before the members do.
+        let overflow = || Fault::overflow(self.rule.source.span);
+        let first = self.first_above(low - 1)?.ok_or_else(overflow)?;
+        let beyond = self.first_above(high)?;
+        let unlisted = beyond.is_none().then(|| Err(overflow()));
         let filter: Option<&Expr> = self.rule.filter.as_ref().filter(|_| self.filtered);
         let mut previous: Option<i128> = None;
         let mut repeats: u64 = 0;
-        Ok(self.search.sift(self.source.between(first, last).map(move |index| {
-            let index: i128 = index?;
-            if !self.binding.passes(filter, index)? {
-                return Ok(None);
-            }
-            let value: Option<i128> = self.binding.exact(&self.rule.body, index)?.to_i128();
-            // A body such as i/10^6 gives each member many times, so the repeats have a limit in all.
-            repeats += u64::from(value == previous);
-            if repeats > self.search.steps {
-                return Err(self.search.exhausted());
-            }
-            Ok(value.filter(|_| std::mem::replace(&mut previous, value) != value))
-        })))
+        Ok(self.search.sift(
+            self.source.between(first, beyond.map_or(i128::MAX, |beyond| beyond - 1)).chain(unlisted).map(
+                move |index| {
+                    let index: i128 = index?;
+                    if !self.binding.passes(filter, index)? {
+                        return Ok(None);
+                    }
+                    let value: Option<i128> = self.binding.exact(&self.rule.body, index)?.to_i128();
+                    // A body such as i/10^6 gives each member many times, so the repeats have a limit in all.
+                    repeats += u64::from(value == previous);
+                    if repeats > self.search.steps {
+                        return Err(self.search.exhausted());
+                    }
+                    Ok(value.filter(|_| std::mem::replace(&mut previous, value) != value))
+                },
+            ),
+        ))
     }
 }

@@ -8,6 +8,7 @@ use num_traits::Zero;
 use super::endless::{Endless, Tail};
 use super::modular::{Repeat, common_period};
 use super::{Members, Progression};
+use crate::lang::fault::Faulty;
 use crate::lang::tree::Expr;
 
 /// Members looked at one by one in establishing a fact.
@@ -26,6 +27,36 @@ impl Members {
         }
         self.endless.iter().for_each(|part| part.mark_residues(bound, &mut marks));
         marks
+    }
+
+    /// For each residue, whether a member from `low` on is known to have it. Of an irregular part, that is
+    /// the next `most` members; if it has fewer that can be listed, any that the others may have.
+    pub(crate) fn known_residues(&self, low: i128, modulus: usize, most: usize) -> Faulty<Vec<bool>> {
+        let (regular, irregular): (Vec<_>, Vec<_>) =
+            self.endless.iter().cloned().partition(|part| part.arithmetic().is_some());
+        let mut marks =
+            Members { finite: self.finite.clone(), endless: regular }.residues_above(low - 1, modulus);
+        for part in irregular {
+            // A part that may be finite must show a further member, and its filter is run only so far.
+            let first = part.between(low, i128::MAX).next().transpose()?;
+            let horizon =
+                if part.is_surely_infinite() { i128::MAX } else { first.unwrap_or(0).saturating_mul(16) };
+            let listed = part
+                .between(low, horizon)
+                .map_while(Result::ok)
+                .take(most)
+                .inspect(|&member| mark(member, &mut marks))
+                .count();
+            if first.is_none() || (listed < most && part.is_surely_infinite()) {
+                part.mark_residues(low - 1, &mut marks);
+            }
+        }
+        Ok(marks)
+    }
+
+    /// Whether every endless part is a progression, so that the members up to any bound are quick to give.
+    pub(crate) fn is_regular(&self) -> bool {
+        self.endless.iter().all(|part| part.arithmetic().is_some())
     }
 
     /// A multiple of `period` with which every endless progression in the set repeats, if one is small.

@@ -107,7 +107,9 @@ impl Progression {
         const MAX_CLASSES: i128 = 4096;
         let count: i128 = Some(modulus / modulus.gcd(&self.step)).filter(|&count| count <= MAX_CLASSES)?;
         let step: i128 = self.step.checked_mul(count)?;
-        Some(self.iter().take(count as usize).map(|first| Progression::endless(first, step)).collect())
+        (self.count() >= count as u128).then(|| {
+            self.iter().take(count as usize).map(|first| Progression::endless(first, step)).collect()
+        })
     }
 }
 

@@ -6,12 +6,14 @@ use num_integer::Integer;
 
 use super::endless::{Endless, Search};
 use super::{Members, Progression};
-use crate::lang::fault::Faulty;
+use crate::lang::fault::{Fault, Faulty};
 
 /// What is removed: intervals, which cut a progression at no cost, and the rest.
 struct Removed {
     /// Inclusive, and sorted by their low ends.
     cuts: Vec<(i128, i128)>,
+    /// Everything from here on, for ever.
+    onwards: Option<i128>,
     rest: Members,
     search: Search,
 }
@@ -20,9 +22,9 @@ pub(super) fn add(kept: Members, removed: Members, search: Search, members: &mut
     let split: Removed = Removed::new(&removed, search);
     split.cut_all(&kept.finite, members)?;
     let removed: Arc<Members> = Arc::new(removed);
-    let end: Option<i128> = split.cuts.iter().find(|cut| cut.1 == i128::MAX).map(|cut| cut.0);
+
     for part in kept.endless {
-        match (end, &part) {
+        match (split.onwards, &part) {
             (Some(end), _) => split.cut_all(&part.until(end - 1, search)?, members)?,
             (None, Endless::Arithmetic(run)) => split.cut_endless(*run, members)?,
             (None, _) => members.endless.push(Endless::Except {
@@ -37,13 +39,16 @@ pub(super) fn add(kept: Members, removed: Members, search: Search, members: &mut
 
 impl Removed {
     fn new(removed: &Members, search: Search) -> Removed {
-        let mut split: Removed = Removed { cuts: Vec::new(), rest: Members::default(), search };
+        let mut split: Removed =
+            Removed { cuts: Vec::new(), onwards: None, rest: Members::default(), search };
         for run in removed.finite.iter().map(|run| run.ascending()) {
             if run.step == 1 { split.cuts.push((run.first, run.last)) } else { split.rest.finite.push(run) }
         }
         for part in &removed.endless {
             match part {
-                Endless::Arithmetic(run) if run.step == 1 => split.cuts.push((run.first, i128::MAX)),
+                Endless::Arithmetic(run) if run.step == 1 => {
+                    split.onwards = split.onwards.into_iter().chain([run.first]).min()
+                }
                 _ => split.rest.endless.push(part.clone()),
             }
         }
@@ -63,6 +68,9 @@ impl Removed {
             from = from.and_then(|from| Some(from.max(high.checked_add(1)?)));
         }
         pieces.extend(from.and_then(|from| run.between(from, i128::MAX)));
+        if let Some(onwards) = self.onwards {
+            pieces = pieces.into_iter().filter_map(|piece| piece.between(piece.first, onwards - 1)).collect();
+        }
         if run.step < 0 {
             pieces = pieces.into_iter().rev().map(Progression::reversed).collect();
         }
@@ -93,8 +101,8 @@ impl Removed {
         let horizon: i128 =
             ends.chain(periodic.iter().map(|run| run.first - 1)).fold(run.first - 1, i128::max);
         self.cut_all(run.between(run.first, horizon).as_slice(), members)?;
-        let Some(tail) = run.between(horizon.saturating_add(1), i128::MAX) else {
-            return Err(self.search.exhausted());
+        let Some(tail) = horizon.checked_add(1).and_then(|next| run.between(next, i128::MAX)) else {
+            return Err(Fault::overflow(self.search.span));
         };
         let tail: Progression = Progression { step: run.step, ..tail };
         let modulus: Option<i128> =

@@ -21,6 +21,8 @@ struct Parser<'a> {
     if_filters: bool,
     /// A sign spaced like the one in `k -1`, outside brackets, in the list being read.
     loose_sign: Option<Span>,
+    /// Whether the text is a game's moves.
+    is_game: bool,
 }
 
 pub(super) fn expression(text: &str) -> Faulty<Expr> {
@@ -29,8 +31,8 @@ pub(super) fn expression(text: &str) -> Faulty<Expr> {
     parser.finish(expr)
 }
 
-pub(super) fn set(text: &str) -> Faulty<Set> {
-    let mut parser: Parser = Parser::new(text)?;
+pub(super) fn set(text: &str, is_game: bool) -> Faulty<Set> {
+    let mut parser = Parser { is_game, ..Parser::new(text)? };
     // Papers name the set: `S = {1,3,4}` and `S(1,3,4)`.
     if parser.peek().lexeme == Lexeme::Name("s".to_string()) {
         match parser.ahead(1) {
@@ -45,7 +47,15 @@ pub(super) fn set(text: &str) -> Faulty<Set> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Faulty<Parser<'a>> {
-        Ok(Parser { text, tokens: tokens(text)?, next: 0, depth: 0, if_filters: false, loose_sign: None })
+        Ok(Parser {
+            text,
+            tokens: tokens(text)?,
+            next: 0,
+            depth: 0,
+            if_filters: false,
+            loose_sign: None,
+            is_game: false,
+        })
     }
 
     fn finish<T>(&self, tree: T) -> Faulty<T> {

@@ -33,11 +33,21 @@ impl Parser<'_> {
         let mut has_comma: bool = false;
         let mut space: Option<Span> = None;
         self.loose_sign = None;
+        // Each item that is a whole set by itself, with any bracket that opens it.
+        let mut wholes = Vec::new();
         loop {
             if self.symbol(0) == "..." || (self.symbol(0) == ".." && has_comma) {
                 items = vec![self.continued(items, start)?];
             } else {
-                items.push(self.item()?);
+                let (opening, first) = (self.symbol(0), self.peek().span);
+                let item = self.item()?;
+                let is_named = matches!(item.kind, SetKind::Named { .. } | SetKind::Geometric { .. });
+                let is_tuple = item.items().len() > 1
+                    && item.items().iter().all(|own| matches!(own.kind, SetKind::One(_)));
+                if is_named || is_tuple || matches!(opening, "{" | "[") {
+                    wholes.push((if is_tuple { opening } else { "" }, self.since(first)));
+                }
+                items.push(item);
             }
             if self.eat(",") {
                 has_comma = true;
@@ -54,6 +64,21 @@ impl Parser<'_> {
         if let Some(sign) = self.loose_sign.filter(|_| !has_comma && (space.is_some() || !in_parentheses)) {
             let fix: &str = "write `k-1` for one item, or separate the items with commas";
             return Err(Fault::new(sign, "this sign may join two values or begin a new one", fix));
+        }
+        let tuple = wholes
+            .iter()
+            .find(|whole| whole.0 == "(" || (whole.0 == "[" && has_comma && wholes.len() == items.len()));
+        if let Some(&(_, second)) = wholes.get(1).filter(|_| self.is_game && !has_comma) {
+            let fix = "for several games, run the command for each, or give a parameter values: 1,k k=2,3; for one game with all these moves, put commas between the sets";
+            return Err(Fault::new(second, "this may be a second game, or more moves of the first", fix));
+        }
+        if let Some(&(_, tuple)) = tuple.filter(|_| self.is_game && items.len() > 1) {
+            let fix = "nimscope plays on one heap; for one list of moves, leave out the inner brackets";
+            return Err(Fault::new(
+                tuple,
+                "this is a vector move, which takes from several heaps at once",
+                fix,
+            ));
         }
         if items.len() == 1 { Ok(items.remove(0)) } else { Set::new(SetKind::List(items), self.since(start)) }
     }

@@ -46,7 +46,8 @@ fn what_readers_disagree_on_is_refused_with_what_to_write() {
 #[test]
 fn results_may_be_text() {
     let expression: Expression =
-        Expression::with_text("k > 5 ? n : win ? 'A \"b\"' : \"Bob\"", &names()).unwrap();
+        Expression::with_text("k > 5 ? n : win ? 'A \"b\"' : \"Bob\"", &names(), &Default::default())
+            .unwrap();
     assert_eq!(expression.value(ENV).unwrap(), Value::Text("A \"b\""));
     assert_eq!(expression.value(crate::lang::Env { slots: &[6, 12, 1], ..ENV }).unwrap(), Value::Number(12));
 }

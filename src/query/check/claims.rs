@@ -8,10 +8,15 @@ use crate::games::{Needs, Quantity, Reading};
 use crate::lang::Expression;
 use crate::sweep::{Block, Job, Outlet, Point, go_on};
 
+/// A claim is called inverted only if it is wrong at so many losing cells, and at so many winning ones.
+const INVERTED_CELLS: u8 = 2;
+
 struct Claim {
     holds: Expression,
     fails: Expression,
     is_per_cell: bool,
+    /// `Win` or `Lose`, if it reads one.
+    outcome: Option<Quantity>,
 }
 
 pub(crate) struct Claims {
@@ -51,6 +56,8 @@ pub struct Verdict {
     pub(super) failure: Option<Error>,
     /// Whether it was true, or could not be decided, anywhere.
     pub(super) is_ever_true: bool,
+    /// While it has been false everywhere: at how many cells `win` (or `lose`) was 0 and 1, up to `INVERTED_CELLS`.
+    pub(super) outcomes: [u8; 2],
     /// The indices of the points with the counterexample or failure, and with the first undecided.
     pub(super) found_at: Option<u64>,
     pub(super) undecided_at: Option<u64>,
@@ -66,10 +73,9 @@ impl Verdict {
         }
     }
 
-    /// Whether it is false at every cell, as when win and lose are swapped.
+    /// Whether it speaks of who wins and is false at every cell, as when win and lose are swapped.
     pub fn is_inverted(&self) -> bool {
-        // A wrong period is not the opposite of the right one.
-        self.counterexample.is_some() && !self.is_ever_true && self.is_per_cell
+        self.counterexample.is_some() && !self.is_ever_true && self.outcomes == [INVERTED_CELLS; 2]
     }
 
     pub(crate) fn is_untested(&self) -> bool {
@@ -84,6 +90,8 @@ impl Verdict {
     /// Adds what the points that come next say.
     pub(super) fn absorb(&mut self, later: Verdict) {
         self.is_ever_true |= later.is_ever_true;
+        self.outcomes =
+            [0, 1].map(|own| INVERTED_CELLS.min(self.outcomes[own].saturating_add(later.outcomes[own])));
         if self.found_at.is_none() {
             self.compared += later.compared;
             self.undecided += later.undecided;
@@ -114,11 +122,9 @@ impl Claims {
         for text in texts {
             let holds = job.expression(text)?;
             needs = job.needing(needs, &holds);
-            claims.push(Claim {
-                fails: holds.negated()?,
-                is_per_cell: job.needing(Needs::default(), &holds).positions,
-                holds,
-            });
+            let own = job.needing(Needs::default(), &holds);
+            let outcome = own.values.into_iter().find(|own| matches!(own, Quantity::Win | Quantity::Lose));
+            claims.push(Claim { fails: holds.negated()?, is_per_cell: own.positions, outcome, holds });
         }
         // A counterexample is shown with the outcomes around it.
         if needs.positions && !needs.values.contains(&Quantity::Lose) {
@@ -186,6 +192,16 @@ impl Claim {
         }
         if !verdict.is_ever_true {
             verdict.is_ever_true = block.first_false(&self.fails)?.is_some();
+            if let Some(column) = self
+                .outcome
+                .and_then(|own| block.column(own))
+                .filter(|_| verdict.outcomes != [INVERTED_CELLS; 2])
+            {
+                for cell in 0..column.len() {
+                    let seen = &mut verdict.outcomes[usize::from(column.number(cell) != 0)];
+                    *seen = INVERTED_CELLS.min(*seen + 1);
+                }
+            }
         }
         Ok(())
     }

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use crate::games::{Needs, Quantity};
 use crate::lang::{Binary, Env, Expr, Expression, HeapRange, Kind};
 use crate::place::Place;
-use crate::sequence::{Column, UNKNOWN};
-use crate::sweep::{Heaps, Job, Point};
+use crate::sequence::{Cell, Column, Evidence, UNKNOWN};
+use crate::sweep::{Heaps, Point};
 
 /// Heaps shown on each side of a counterexample.
 const AROUND: u32 = 6;
@@ -18,7 +18,8 @@ pub struct Counterexample {
     /// Empty for a claim about a game with no parameter.
     pub place: Place,
     /// The two sides of the part that fails, and the computed values that it reads, each with its value.
-    pub sides: Vec<(String, i128)>,
+    /// That of a period which is proved not to exist is its evidence.
+    pub sides: Vec<(String, Cell)>,
     /// Who wins there and how, if the claim is about a position.
     pub play: Option<Play>,
     /// That position and its neighbours along the last variable.
@@ -62,7 +63,7 @@ impl Counterexample {
         let Some(heap) = heap else {
             return Box::new(Counterexample {
                 place,
-                sides: sides(job, claim, point.env()),
+                sides: sides(point, claim, point.env()),
                 play: None,
                 nearby: Vec::new(),
             });
@@ -81,7 +82,8 @@ impl Counterexample {
         let shown: Vec<_> = [Quantity::Win].into_iter().chain(others).collect();
         let near = |heap: BigUint| {
             let values: Vec<_> = shown.iter().map(|&own| (own, value(point, own, &heap))).collect();
-            let holds = claim
+            let holds = point
+                .settled(claim)
                 .number
                 .eval(Env { slots: &slots_at(&heap), ..point.env() })
                 .ok()
@@ -95,14 +97,15 @@ impl Counterexample {
         };
         let first = &heap - (&heap).min(&AROUND.into());
         let nearby = (0..=2 * AROUND).map_while(|offset| near(&first + offset)).collect();
-        let sides = sides(job, claim, Env { slots: &slots_at(&heap), ..point.env() });
+        let sides = sides(point, claim, Env { slots: &slots_at(&heap), ..point.env() });
         Box::new(Counterexample { place: place.with(job.along(), heap), sides, play, nearby })
     }
 }
 
-fn sides(job: &Job, claim: &Expression, env: Env) -> Vec<(String, i128)> {
+fn sides(point: &Point, claim: &Expression, env: Env) -> Vec<(String, Cell)> {
+    let (job, settled) = (point.job, point.settled(claim));
     let is_true = |expr: &Expr| expr.eval(env).is_ok_and(|value| value != 0);
-    let mut failing = &claim.number;
+    let mut failing = &settled.number;
     let parts: Vec<&Expr> = loop {
         failing = match &failing.kind {
             Kind::Binary(Binary::And, left, _) if !is_true(left) => left,
@@ -114,11 +117,19 @@ fn sides(job: &Job, claim: &Expression, env: Env) -> Vec<(String, i128)> {
         };
     };
     let parts = parts.into_iter().filter(|part| !matches!(part.kind, Kind::Number(_)));
-    let mut sides: Vec<_> =
-        parts.filter_map(|part| Some((claim.text_of(part).to_string(), part.eval(env).ok()?))).collect();
-    for (slot, _) in job.readings().filter(|&(slot, _)| claim.reads(slot) && env.slots[slot] != UNKNOWN) {
+    let mut sides: Vec<_> = parts
+        .filter_map(|part| Some((claim.text_of(part).to_string(), job.texts.cell(part.eval(env).ok()?))))
+        .collect();
+    for (slot, _) in job.readings().filter(|&(slot, _)| {
+        claim.reads(slot) && (env.slots[slot] != UNKNOWN || point.absent.contains(&slot))
+    }) {
         if !sides.iter().any(|side| side.0.eq_ignore_ascii_case(&job.scope[slot])) {
-            sides.push((job.scope[slot].clone(), env.slots[slot]));
+            let value = if env.slots[slot] == UNKNOWN {
+                Cell::Evidence(Evidence::Aperiodic)
+            } else {
+                Cell::Integer(env.slots[slot])
+            };
+            sides.push((job.scope[slot].clone(), value));
         }
     }
     sides

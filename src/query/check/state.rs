@@ -19,6 +19,9 @@ struct SavedVerdict {
     /// As text, since it may pass 64 bits.
     compared: String,
     ever_true: bool,
+    /// A file without it was written when one cell was enough to call a claim inverted.
+    #[serde(default)]
+    outcomes: [u8; 2],
     undecided: u64,
     first_undecided: Option<Mark>,
     finding: Option<Mark>,
@@ -39,6 +42,7 @@ impl State {
         let saved = |verdict: &Verdict| SavedVerdict {
             compared: verdict.compared.to_string(),
             ever_true: verdict.is_ever_true,
+            outcomes: verdict.outcomes,
             undecided: verdict.undecided,
             first_undecided: verdict.undecided_at.map(Mark::Index),
             finding: verdict.found_at.map(Mark::Index),
@@ -60,7 +64,7 @@ pub(super) fn restore(
             // The bounds keep later sums from overflowing.
             verdict.compared = saved.compared.parse().ok().filter(|&cells| cells < u128::MAX / 2)?;
             verdict.undecided = Some(saved.undecided).filter(|&points| points <= state.done)?;
-            verdict.is_ever_true = saved.ever_true;
+            (verdict.is_ever_true, verdict.outcomes) = (saved.ever_true, saved.outcomes);
         }
         (is_whole && state.done <= job.slice.end - job.slice.start).then_some(state)
     };
@@ -78,6 +82,7 @@ pub(super) fn restore(
             let Some(found) = again(mark, |own| own.found_at.is_some())? else { return Ok(None) };
             (verdict.found_at, verdict.counterexample, verdict.failure) =
                 (found.found_at, found.counterexample, found.failure);
+            verdict.outcomes = verdict.outcomes.max(found.outcomes);
         }
     }
     Ok(Some((done, verdicts)))

@@ -64,7 +64,7 @@ impl Completed {
             let range = |name: &String| (name.clone(), format!("{start}..{}", start + length - 1));
             let defaults =
                 open.iter().map(range).chain([(request.along(), format!("0..{last_heap}"))]).collect();
-            let request = Request { defaults, ..request.clone() };
+            let request = Request { defaults: Some(defaults), ..request.clone() };
             request.job(claims, HeapUse::Always, context).and_then(|job| Completed::checked(request, job))
         };
         let (first, latest) = (

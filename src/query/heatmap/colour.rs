@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::cells::Meaning;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Needs, Quantity, Reading};
-use crate::lang::{Binary, Expr, Expression, Kind, Unary, Value};
+use crate::lang::{Binary, Expr, Expression, Kind, Unary, Value, every_result};
 use crate::phrase::{Setting, phrase};
 use crate::sequence::UNKNOWN;
 use crate::sweep::{Block, Job, Point, Sweep};
@@ -22,14 +22,6 @@ pub(crate) struct Colour {
     pub(crate) plain: Option<Reading>,
     /// Where the results mix text and numbers: the numbers, which follow the texts as labels.
     numbers: Vec<i128>,
-}
-
-/// Whether `test` holds for every result that conditionals can choose.
-fn every_result(expr: &Expr, test: &impl Fn(&Kind) -> bool) -> bool {
-    match &expr.kind {
-        Kind::Choice(parts) => parts[1..].iter().all(|part| every_result(part, test)),
-        result => test(result),
-    }
 }
 
 fn is_truth(node: &Kind) -> bool {

@@ -5,9 +5,10 @@ use super::page::Page;
 use crate::games::subtraction::Values;
 use crate::phrase::Setting;
 use crate::prove::{
-    Argument, Case, Formula, Linear, MoveForm, Proof, Shape, Steps, has_method, listed_moves,
+    Argument, Case, Formula, Linear, MoveForm, Proof, ResidueArgument, Shape, Steps, has_method, listed_moves,
 };
 use crate::sequence::{Evidence, Letter};
+use crate::text::joined;
 
 /// A short proof fits on about one screen.
 const SHORT_CHARACTERS: usize = 2400;
@@ -21,8 +22,13 @@ enum Item {
 pub(super) fn write(page: &mut Page, formula: &Formula) {
     let proved: Vec<&Case> =
         formula.cases.iter().filter(|case| case.evidence() == Evidence::Proved).collect();
-    if proved.is_empty() || !has_method(&formula.family) {
+    if proved.is_empty() {
         return;
+    }
+    if !has_method(&formula.family) {
+        return if formula.proof == Proof::Always {
+            by_residues(page, formula)
+        };
     }
     let items = formula.arguments.as_ref().map_or(Vec::new(), |arguments| items(formula, &proved, arguments));
     let length = |item: &Item| match item {
@@ -44,6 +50,39 @@ pub(super) fn write(page: &mut Page, formula: &Formula) {
             Item::Text(head, lines) => page.item(head, lines),
         }
     }
+}
+
+/// For one game whose moves are too many to list.
+fn by_residues(page: &mut Page, formula: &Formula) {
+    page.heading(1, "Proof");
+    let Some((ResidueArgument { residues, moves }, period)) =
+        formula.by_residues.as_ref().zip(formula.period(1))
+    else {
+        return page.paragraph(
+            "This proof is a computation, with no short form. For finitely many moves, the table repeats over a stretch as \
+             long as the largest move, and so for ever. For endlessly many, the table was checked against every residue that \
+             a further move can have.",
+        );
+    };
+    let is_grundy = formula.family.values == Values::Grundy;
+    let alike = if is_grundy { "heaps of one value" } else { "losing heaps" };
+    page.paragraph(&principle(formula));
+    page.paragraph(&format!(
+        "Step 1. Every move `s` has `s % {period} in {{{}}}`, and no two {alike} differ by such an amount.",
+        joined(residues, ", ")
+    ));
+    let take = |(residue, value, size): &(usize, Letter, usize)| {
+        format!(
+            "take `{size}` if `n % {period} == {residue}`{}",
+            if is_grundy { format!(", for value {value}") } else { String::new() }
+        )
+    };
+    let head = if is_grundy {
+        "These moves reach each smaller value"
+    } else {
+        "From each other heap, this move leaves a losing one"
+    };
+    page.item(&format!("Step 2. {head}:"), &Vec::from_iter(moves.iter().map(take)));
 }
 
 fn items(formula: &Formula, proved: &[&Case], arguments: &[Option<Vec<Argument>>]) -> Vec<Item> {

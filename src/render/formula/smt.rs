@@ -22,7 +22,7 @@ const FEW_COPIES: i128 = 6;
 
 const PREAMBLE: &str = "\
 ; Each (check-sat) asks for a counterexample, so the result is proved if every answer is unsat:
-;     z3 FILE | sort | uniq -c
+;     z3 FILE | sort | uniq -c        or        cvc5 --incremental FILE | sort | uniq -c
 ; In each part, (value n k) is the claimed value of heap n. It repeats with period p from heap q by
 ; its definition. So if it obeys the rule of the game below q + p + (the largest move), it does so
 ; everywhere, and by induction it is the true value. That q is least is asked too; that p is, is not.
@@ -133,7 +133,7 @@ impl Script<'_> {
     }
 
     fn ask(&mut self, counterexample: String) {
-        self.line(format!("(push) (assert {counterexample}) (check-sat) (pop)"));
+        self.line(format!("(push 1) (assert {counterexample}) (check-sat) (pop 1)"));
     }
 
     /// Defines the k that are no exception, and asks for one that no case holds.
@@ -184,7 +184,7 @@ impl Script<'_> {
         let formula = self.formula;
         let notation = Notation { parameter: "k", ..Notation::new(formula, Style::Claim) };
         let class = if residues.modulus == 1 { "every k".to_owned() } else { notation.class_test(residues) };
-        self.line(format!("\n; The case {class}\n(push)"));
+        self.line(format!("\n; The case {class}\n(push 1)"));
         let first =
             (formula.family.start..).find(|&k| residues.contains(k) && formula.exception(k).is_none());
         let part = self.define(shape, first.and_then(|k| self.copies(shape, k, true)))?;
@@ -195,12 +195,12 @@ impl Script<'_> {
         };
         for class in residues.classes(0).flat_map(|class| class.split(parts as usize)) {
             let k = affine(class.modulus, "t", class.residue);
-            self.ask_by_residue(&part, "(usual k) ", &k)?;
+            self.ask_by_residue(&part, "(usual k)", &k)?;
             if let MoveForm::Powers(base) = formula.family.moves {
                 self.powers(shape, base, class);
             }
         }
-        self.line("(pop)");
+        self.line("(pop 1)");
         Ok(())
     }
 
@@ -208,10 +208,11 @@ impl Script<'_> {
         if matches!(self.formula.family.moves, MoveForm::Powers(_)) {
             return Err(too_large());
         }
-        self.line(format!("\n; The exception k = {k}\n(push)"));
+        self.line(format!("\n; The exception k = {k}\n(push 1)"));
         let part = self.define(shape, self.copies(shape, k, false))?;
-        self.ask_by_residue(&part, "", &k.to_string())?;
-        self.line("(pop)");
+        // The standard has no `and` of one term.
+        self.ask_by_residue(&part, "true", &k.to_string())?;
+        self.line("(pop 1)");
         Ok(())
     }
 
@@ -219,10 +220,10 @@ impl Script<'_> {
         if self.text.len() as i128 + part.stride * part.breaks.len() as i128 > MAX_BYTES {
             return Err(too_large());
         }
-        self.ask(format!("(let ((k {k})) (and {domain}{}))", part.ill_formed));
+        self.ask(format!("(let ((k {k})) (and {domain} {}))", part.ill_formed));
         for residue in 0..part.stride {
             self.ask(format!(
-                "(let ((n {}) (k {k})) (and {domain}{}))",
+                "(let ((n {}) (k {k})) (and {domain} {}))",
                 affine(part.stride, "y", residue),
                 part.breaks
             ));

@@ -76,8 +76,13 @@ fn cells(scene: &Scene, size: Size) -> Result<String> {
     let (Rect { x, y, width, height }, tiles) = (scene.area, size.tiling.tiles());
     let rows = || scene.tiles.chunks(tiles.x).map(|row| row.chunk_by(|a, b| a == b));
     if rows().flatten().nth(MOST_RUNS).is_some() {
-        let image =
-            STANDARD.encode(png::of_tiles(&scene.tiles, Xy { x: tiles.x as i32, y: tiles.y as i32 })?);
+        // Some converters smooth an image whatever it asks, so it has a pixel for each of the picture's.
+        let row = |row: &[Rgb]| {
+            Vec::from_iter(row.iter().flat_map(|&tile| std::iter::repeat_n(tile, size.tile.x as usize)))
+                .repeat(size.tile.y as usize)
+        };
+        let pixels: Vec<_> = scene.tiles.chunks(tiles.x).flat_map(row).collect();
+        let image = STANDARD.encode(png::of_tiles(&pixels, Xy { x: width, y: height })?);
         return Ok(format!(
             "<image id=\"cells\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
              preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \

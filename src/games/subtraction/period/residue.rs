@@ -9,7 +9,7 @@ use crate::games::subtraction::engine::Table;
 use crate::games::subtraction::moves::{Finite, Infinite};
 use crate::sequence::Cycle;
 
-/// How many moves beyond the table must leave a repeat standing before it is called observed.
+/// How many moves of each irregular part, beyond the table, must leave a repeat standing before it is called observed.
 const MOVES_TRIED: usize = 100_000;
 /// Steps for one trial, beside some for each heap of the table: under a second.
 const STEPS: usize = 50_000_000;
@@ -134,14 +134,9 @@ pub(crate) fn prove(moves: &Infinite, table: &Table, repeat: Cycle) -> Result<Op
 }
 
 /// Whether the repeat may be called observed: (b) is proved, since otherwise it would rest on moves that
-/// may not exist, and none of the next moves beyond the table breaks (a).
+/// may not exist, and no known move beyond the table breaks (a).
 pub(crate) fn is_plausible(moves: &Infinite, table: &Table, repeat: Cycle) -> Result<bool> {
     let mut trial = Trial::new(moves, table, repeat);
-    let heaps = table.len() as i128;
-    // A set that may be finite must show a further move, and its filter is run only so far.
-    let first = moves.between(heaps, i128::MAX).next().transpose()?;
-    let horizon =
-        if moves.members.is_surely_infinite() { i128::MAX } else { first.unwrap_or(0).saturating_mul(16) };
-    let mut next = moves.between(heaps, horizon).map_while(Result::ok).take(MOVES_TRIED);
-    Ok(!next.any(|size| trial.breaks((size % trial.period as i128) as usize)) && trial.keeps_options()?)
+    let known = moves.known_residues(table.len() as i128, trial.period, MOVES_TRIED)?;
+    Ok(!(0..trial.period).any(|residue| known[residue] && trial.breaks(residue)) && trial.keeps_options()?)
 }

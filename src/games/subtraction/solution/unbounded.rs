@@ -8,7 +8,7 @@ use super::want::{Want, reach, within_memory};
 use crate::error::Result;
 use crate::games::Convention;
 use crate::games::subtraction::engine::{self, Ranks, Sliding, Table};
-use crate::games::subtraction::moves::{Finite, HeapRule, Infinite};
+use crate::games::subtraction::moves::{Finite, HeapRule, Infinite, Interval, Scratch};
 use crate::games::subtraction::{Values, period};
 use crate::limits::{Limits, MAX_MOVE};
 use crate::sequence::{Cycle, Periodicity};
@@ -198,6 +198,42 @@ pub(super) fn by_heap(
     if growth.held > table.len() as u64 {
         table = compute(growth.held as usize)?.0;
     }
-    let periodicity = unproved(growth.reports.then(|| observed(&table)).flatten(), table.len() as u64);
-    Ok(track(values, table, periodicity))
+    let mut found = track(values, table, Periodicity::None { searched: 0 });
+    let Store::Table(table) = &found.store else { return Ok(found) };
+    found.repeat = growth.reports.then(|| observed(table)).flatten();
+    let is_sound = found.repeat.is_some_and(|repeat| !is_contradicted(rule, convention, &found, repeat));
+    found.periodicity = unproved(found.repeat.take().filter(|_| is_sound), found.stored as u64);
+    Ok(found)
+}
+
+/// Whether the rule, tried at far heaps, gives one of them another value than `repeat` does. They lie at
+/// every power of two, and at the numbers in the rule.
+fn is_contradicted(rule: &HeapRule, convention: Convention, track: &Track, repeat: Cycle) -> bool {
+    /// Heaps that may be read, in all: well under a second.
+    const READS: u128 = 200_000_000;
+    let (planes, mut scratch, mut reads) = (engine::Planes::new(Backend::best()), Scratch::default(), 0);
+    let reader = super::track::Reader { track, planes: &planes };
+    let marks =
+        rule.thresholds().into_iter().filter(|&mark| mark < 1 << 120).flat_map(|mark| [mark, 2 * mark]);
+    let marks = marks.chain((0..120).map(|power| 1 << power));
+    let mut heaps = marks
+        .flat_map(|mark| mark.saturating_sub(1)..=mark + repeat.period.min(8))
+        .filter(|&heap| heap >= track.stored);
+    heaps.any(|heap| {
+        let Some((legal, beyond)) = rule.far(heap, convention.overshoot, &mut scratch) else { return false };
+        let value = reader.value(heap);
+        reads +=
+            (repeat.preperiod + repeat.period + 64) * legal.intervals().len() as u128 * (1 + value as u128);
+        let reaches = |target: i128| {
+            let within =
+                |moves: &Interval| reader.last(target, heap - moves.high, heap - moves.low + 1).is_some();
+            legal.intervals().iter().any(within) || (beyond.is_some() && reader.value(0) == target)
+        };
+        match track.values {
+            _ if reads > READS => false,
+            _ if legal.intervals().is_empty() && beyond.is_none() => value != i128::from(convention.misere),
+            Values::Outcome => reaches(0) != (value == 1),
+            Values::Grundy => reaches(value) || !(0..value).all(reaches),
+        }
+    })
 }

@@ -66,7 +66,21 @@ pub(crate) type Wants = [Want; 2];
 
 #[inline]
 pub(super) fn within_memory(bytes: u128, limits: &Limits) -> Result<()> {
-    if bytes <= limits.memory.into() { Ok(()) } else { Err(too_large(bytes, limits)) }
+    /// Less is never worth asking the system for beforehand.
+    const LARGE: u128 = 1 << 26;
+    if bytes > limits.memory.into() {
+        return Err(too_large(bytes, limits));
+    }
+    if bytes > LARGE
+        && !usize::try_from(bytes).is_ok_and(|bytes| Vec::<u8>::new().try_reserve_exact(bytes).is_ok())
+    {
+        return Err(Error::input(format!(
+            "the system refuses the {} MB that this game's tables need",
+            bytes >> 20
+        ))
+        .help("ask for fewer heaps"));
+    }
+    Ok(())
 }
 
 #[cold]
