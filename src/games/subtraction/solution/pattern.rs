@@ -20,7 +20,7 @@ impl Solution {
 fn letters(reader: Reader, first: u128, end: u128) -> Vec<Letter> {
     let mut losing = Bits::default();
     reader.mask(0, first, (end - first).min(STRETCH as u128) as usize, &mut losing);
-    (0..losing.len()).map(|index| (!losing.get(index)).into()).collect()
+    (0..losing.len()).map(|index| Letter::from(!losing.get(index))).collect()
 }
 
 fn word(reader: Reader, mut heap: u128, end: u128) -> (Word, bool) {
