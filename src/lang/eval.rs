@@ -1,8 +1,11 @@
 //! The plain evaluator: one value at a time, exact to 128 bits. It defines what every operator means.
 
+use num_bigint::BigInt;
 use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use super::fault::{Fault, Faulty, Span};
+use super::functions::{fibonacci_low, times_phi};
 use super::scope::misplaced_text;
 use super::tree::{Binary, Expr, Kind, Unary};
 use crate::phrase::{Setting, phrase};
@@ -16,7 +19,7 @@ pub(crate) struct Env<'a> {
     pub(crate) steps: u64,
 }
 
-fn in_range(value: Option<i128>, span: Span) -> Faulty<i128> {
+pub(super) fn in_range(value: Option<i128>, span: Span) -> Faulty<i128> {
     value.filter(|&value| value != UNKNOWN).ok_or_else(|| Fault::overflow(span))
 }
 
@@ -36,13 +39,31 @@ pub(super) fn negative(what: &str, span: Span) -> Box<Fault> {
     )
 }
 
+/// The item of a `Kind::Index` at this value of its index.
+pub(super) fn chosen(parts: &[Expr], index: i128) -> Faulty<&Expr> {
+    let items = &parts[1..];
+    index.to_usize().and_then(|index| items.get(index)).ok_or_else(|| {
+        let cause =
+            format!("this index is {index}, but the items are numbered from 0 to {}", items.len() - 1);
+        Fault::new(parts[0].span, cause, format!("take it modulo {}, or add items", items.len()))
+    })
+}
+
 impl Unary {
     pub(super) fn apply(self, value: i128, span: Span) -> Faulty<i128> {
         match self {
             Unary::Negate => Ok(-value),
             Unary::Not => Ok((value == 0).into()),
             Unary::Abs => Ok(value.abs()),
-            Unary::Isqrt => value.checked_isqrt().ok_or_else(|| negative("the value under isqrt", span)),
+            Unary::TimesPhi if value.abs() < 1 << 62 => Ok(times_phi(value)),
+            Unary::TimesPhi => in_range(times_phi(BigInt::from(value)).to_i128(), span),
+            _ if value < 0 => Err(negative(&format!("the value under {}", self.name()), span)),
+            Unary::Isqrt => Ok(value.isqrt()),
+            Unary::Popcount => Ok(value.count_ones().into()),
+            Unary::BitLength => Ok((i128::BITS - value.leading_zeros()).into()),
+            Unary::Lowbit => Ok(value & -value),
+            Unary::TrailingZeros => Ok((value.trailing_zeros() % i128::BITS).into()),
+            Unary::FibonacciLow => Ok(fibonacci_low(value as u128) as i128),
         }
     }
 }
@@ -130,6 +151,8 @@ impl Expr {
                 }
             }
             Kind::Choice(parts) => parts[if parts[0].eval(env)? != 0 { 1 } else { 2 }].eval(env),
+            Kind::Index(parts) => chosen(parts, parts[0].eval(env)?)?.eval(env),
+            Kind::Fold(fold, set) => fold.apply(set, env, self.span),
             Kind::In(value, set) => Ok(set.contains(value.eval(env)?, env)?.into()),
         }
     }

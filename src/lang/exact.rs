@@ -4,8 +4,9 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
-use super::eval::{Env, division_by_zero, negative};
+use super::eval::{Env, chosen, division_by_zero, negative};
 use super::fault::{Fault, Faulty, Span};
+use super::functions::times_phi;
 use super::members::Members;
 use super::scope::misplaced_text;
 use super::tree::{Binary, Expr, Kind, Set, SetKind, Unary};
@@ -118,6 +119,8 @@ impl Expr {
                     Unary::Abs => Ok(value.abs()),
                     Unary::Isqrt if value.is_negative() => Err(negative("the value under isqrt", self.span)),
                     Unary::Isqrt => Ok(value.sqrt()),
+                    Unary::TimesPhi => Ok(times_phi(value)),
+                    _ => op.apply(small(&value, self.span)?, self.span).map(BigInt::from),
                 }
             }
             Kind::Binary(op, left, right) => {
@@ -130,6 +133,10 @@ impl Expr {
             Kind::Choice(parts) => {
                 parts[if parts[0].exact(variable)?.is_zero() { 2 } else { 1 }].exact(variable)
             }
+            Kind::Index(parts) => {
+                chosen(parts, small(&parts[0].exact(variable)?, self.span)?)?.exact(variable)
+            }
+            Kind::Fold(..) => Err(Fault::overflow(self.span)),
             Kind::In(..) => Err(Fault::new(self.span, "`in` cannot be used here", "write the value out")),
         }
     }

@@ -8,7 +8,7 @@ use super::exact::HeapRange;
 use super::fault::{Fault, Faulty};
 use super::members::{Members, Progression};
 use super::parser;
-use super::scope::{Scope, misplaced_text};
+use super::scope::{Scope, is_reserved, misplaced_text};
 use super::texts::Texts;
 use super::tree::{Binary, Expr, Kind, Node, Set, SetKind, Unary, free_names};
 use crate::error::{Error, Result};
@@ -57,6 +57,15 @@ fn split_labels(expr: Expr, labels: &mut Vec<String>) -> Faulty<(Expr, Expr)> {
                 (split_labels(yes, labels)?, split_labels(no, labels)?);
             Ok((Expr::choice(condition.clone(), yes.0, no.0)?, Expr::choice(condition, yes.1, no.1)?))
         }
+        Kind::Index(parts) => {
+            let mut parts = parts.into_iter();
+            let mut split: (Vec<_>, Vec<_>) =
+                parts.next().map(|index| (index.clone(), index)).into_iter().unzip();
+            for item in parts {
+                split.extend([split_labels(item, labels)?]);
+            }
+            Ok((Expr::new(Kind::Index(split.0), expr.span)?, Expr::new(Kind::Index(split.1), expr.span)?))
+        }
         _ => Ok((expr, zero)),
     }
 }
@@ -64,14 +73,15 @@ fn split_labels(expr: Expr, labels: &mut Vec<String>) -> Faulty<(Expr, Expr)> {
 impl Expression {
     /// The names that `text` uses, in the order written.
     pub(crate) fn names_in(text: &str) -> Result<Vec<String>> {
-        Ok(free_names(Node::Expr(&parser::expression(text).map_err(|fault| fault.show(text))?)))
+        Ok(free_names(Node::Expr(&parser::expression(text, &is_reserved).map_err(|fault| fault.show(text))?)))
     }
 
     /// An expression whose results may be text. A name's slot is its index in `names`.
     pub(crate) fn with_text(text: &str, names: &[String], texts: &Texts) -> Result<Expression> {
         let compile = || -> Faulty<Expression> {
             let mut labels: Vec<String> = Vec::new();
-            let mut parsed = parser::expression(text)?;
+            let mut parsed =
+                parser::expression(text, &|name| is_reserved(name) || names.iter().any(|own| own == name))?;
             texts.encode(&mut parsed);
             let (mut number, mut label) = split_labels(parsed, &mut labels)?;
             let mut scope: Scope = Scope(names.to_vec());

@@ -6,6 +6,7 @@ mod eval;
 mod exact;
 mod expression;
 mod fault;
+mod functions;
 mod lexer;
 mod members;
 mod parser;

@@ -49,6 +49,19 @@ impl Expr {
         }
     }
 
+    /// The text as a factor of `phi`, where a division must say that it rounds.
+    fn floored(&self) -> String {
+        fn mark(expr: &mut Expr) {
+            expr.operands().into_iter().for_each(mark);
+            if matches!(expr.kind, Kind::Binary(Binary::Divide, ..)) {
+                expr.kind = Kind::Variable { name: format!("floor({expr})"), slot: 0 };
+            }
+        }
+        let mut marked = self.clone();
+        mark(&mut marked);
+        marked.within(12)
+    }
+
     /// The text, in brackets unless it binds at least as tightly as `level`.
     fn within(&self, level: u8) -> String {
         if self.level() >= level { self.to_string() } else { format!("({self})") }
@@ -64,8 +77,8 @@ impl Display for Expr {
             Kind::Variable { name, .. } => out.write_str(name),
             Kind::Unary(Unary::Negate, operand) => write!(out, "-{}", operand.within(14)),
             Kind::Unary(Unary::Not, operand) => write!(out, "!{}", operand.within(ATOM)),
-            Kind::Unary(Unary::Abs, operand) => write!(out, "abs({operand})"),
-            Kind::Unary(Unary::Isqrt, operand) => write!(out, "isqrt({operand})"),
+            Kind::Unary(Unary::TimesPhi, operand) => write!(out, "floor({}*phi)", operand.floored()),
+            Kind::Unary(op, operand) => write!(out, "{}({operand})", op.name()),
             Kind::Binary(op, left, right) => match (op.notation(), &left.kind, &right.kind) {
                 ((name, ATOM), ..) => write!(out, "{name}({left}, {right})"),
                 // `2e+1` and `0x1` would read back as numbers.
@@ -87,6 +100,14 @@ impl Display for Expr {
             Kind::Choice(parts) => {
                 write!(out, "{} ? {} : {}", parts[0].within(4), parts[1].within(4), parts[2].within(3))
             }
+            Kind::Index(parts) => {
+                let items = Vec::from_iter(parts[1..].iter().map(Expr::to_string));
+                write!(out, "[{}][{}]", items.join(", "), parts[0])
+            }
+            Kind::Fold(fold, set) if matches!(set.kind, SetKind::One(_) | SetKind::List(_)) => {
+                write!(out, "{}({{{set}}})", fold.name())
+            }
+            Kind::Fold(fold, set) => write!(out, "{}({set})", fold.name()),
             Kind::In(value, set) => write!(out, "{} in {}", value.within(8), set.braced()),
         }
     }
@@ -100,6 +121,7 @@ impl Set {
             | SetKind::Geometric { first: Expr { kind: Kind::Number(1), .. }, last: None, .. }
             | SetKind::Named { first: ..=1, last: None, .. }
             | SetKind::Divisors(_)
+            | SetKind::PrimeFactors(_)
             | SetKind::Digits(_) => self.to_string(),
             _ => format!("{{{self}}}"),
         }
@@ -136,6 +158,7 @@ impl Display for Set {
                 last.iter().try_for_each(|last| write!(out, " except {}+1..", last.within(11)))
             }
             SetKind::Divisors(value) => write!(out, "divisors({value})"),
+            SetKind::PrimeFactors(value) => write!(out, "prime_factors({value})"),
             SetKind::Digits(value) => write!(out, "digits({value})"),
             SetKind::List(items) => {
                 let item = |set: &Set| {

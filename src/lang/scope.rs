@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::fault::{Fault, Faulty, Span, nearest};
 use super::lexer::KEYWORDS;
-use super::parser::FUNCTIONS;
+use super::parser::{FUNCTIONS, PHI};
 use super::sequence::set_names;
-use super::tree::{Built, Expr, Kind, Set, SetKind};
+use super::tree::{Built, Expr, Kind, Set, SetKind, Unary};
 use crate::phrase::{Setting, phrase};
 
 /// Whether the language itself uses `name`, so that no variable can.
@@ -22,6 +22,7 @@ impl Scope {
         self.0.iter().rposition(|known| known == name).ok_or_else(|| {
             let words = self.0.iter().map(String::as_str).chain(set_names()).chain(FUNCTIONS);
             let fix: String = match nearest(name, words) {
+                _ if name == PHI => "the golden ratio stands only in floor(n*phi) or ceil(n*phi)".into(),
                 Some(known) => format!("did you mean `{known}`? If it is a parameter, add {name}=1..10"),
                 None => format!("give it values, as in {name}=1..10, before any range that uses it"),
             };
@@ -34,9 +35,15 @@ impl Scope {
             Kind::Number(_) | Kind::Huge(_) => Ok(()),
             Kind::Text(_) => Err(misplaced_text(expr.span)),
             Kind::Variable { name, slot } => self.slot(name, expr.span).map(|found| *slot = found),
+            Kind::Unary(Unary::TimesPhi, _) if self.0.iter().any(|name| name == PHI) => {
+                let fix = "leave out the rounding, or rename the variable to have the golden ratio";
+                Err(Fault::new(expr.span, "`phi` is a variable here, so there is nothing to round", fix))
+            }
             Kind::Unary(_, operand) => self.expr(operand),
             Kind::Binary(_, left, right) => self.expr(left).and_then(|()| self.expr(right)),
             Kind::Choice(parts) => self.all(parts.iter_mut()),
+            Kind::Index(parts) => self.all(parts),
+            Kind::Fold(_, set) => self.set(set),
             Kind::In(value, set) => self.expr(value).and_then(|()| self.set(set)),
         }
     }
@@ -47,7 +54,10 @@ impl Scope {
 
     pub(super) fn set(&mut self, set: &mut Set) -> Faulty<()> {
         match &mut set.kind {
-            SetKind::One(expr) | SetKind::Divisors(expr) | SetKind::Digits(expr) => self.expr(expr),
+            SetKind::One(expr)
+            | SetKind::Divisors(expr)
+            | SetKind::PrimeFactors(expr)
+            | SetKind::Digits(expr) => self.expr(expr),
             SetKind::Range { first, last, step } => self.all([first].into_iter().chain(last).chain(step)),
             SetKind::Geometric { first, ratio, last } => self.all([first, ratio].into_iter().chain(last)),
             SetKind::Named { last, .. } => self.all(last),

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::parser;
+use super::scope::is_reserved;
 use super::tree::{Binary, Expr, Kind, Node, free_names};
 use crate::error::Result;
 use crate::sequence::{Cell, UNKNOWN};
@@ -36,7 +37,7 @@ impl Texts {
 
     /// Learns the texts that an expression compares, and gives the names that it uses as numbers.
     pub(crate) fn learn(&mut self, text: &str) -> Result<Vec<String>> {
-        let mut expr = parser::expression(text).map_err(|fault| fault.show(text))?;
+        let mut expr = parser::expression(text, &is_reserved).map_err(|fault| fault.show(text))?;
         compared(&mut expr, &mut |result| {
             match &result.kind {
                 Kind::Text(text) => _ = self.code(text),
@@ -61,9 +62,9 @@ impl Texts {
 
 /// Whether `test` holds for every result that conditionals can choose.
 pub(crate) fn every_result(expr: &Expr, test: &impl Fn(&Kind) -> bool) -> bool {
-    match &expr.kind {
-        Kind::Choice(parts) => parts[1..].iter().all(|part| every_result(part, test)),
-        result => test(result),
+    match expr.kind.branches() {
+        Some(parts) => parts[1..].iter().all(|part| every_result(part, test)),
+        None => test(&expr.kind),
     }
 }
 
@@ -84,7 +85,10 @@ fn compared(expr: &mut Expr, each: &mut impl FnMut(&mut Expr)) {
 }
 
 fn results_of(side: &mut Expr, each: &mut impl FnMut(&mut Expr)) {
-    let Kind::Choice(parts) = &mut side.kind else { return each(side) };
-    compared(&mut parts[0], each);
+    if side.kind.branches().is_none() {
+        return each(side);
+    }
+    let mut parts = side.operands();
+    compared(parts[0], each);
     parts[1..].iter_mut().for_each(|part| results_of(part, each));
 }

@@ -14,6 +14,57 @@ pub(crate) enum Unary {
     Not,
     Abs,
     Isqrt,
+    Popcount,
+    BitLength,
+    Lowbit,
+    TrailingZeros,
+    FibonacciLow,
+    /// Times the golden ratio, rounded down.
+    TimesPhi,
+}
+
+impl Unary {
+    pub(super) const FUNCTIONS: [Unary; 7] = [
+        Unary::Abs,
+        Unary::Isqrt,
+        Unary::Popcount,
+        Unary::BitLength,
+        Unary::Lowbit,
+        Unary::TrailingZeros,
+        Unary::FibonacciLow,
+    ];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Unary::Negate => "-",
+            Unary::Not => "!",
+            Unary::Abs => "abs",
+            Unary::Isqrt => "isqrt",
+            Unary::Popcount => "popcount",
+            Unary::BitLength => "bit_length",
+            Unary::Lowbit => "lowbit",
+            Unary::TrailingZeros => "trailing_zeros",
+            Unary::FibonacciLow => "fibonacci_low",
+            Unary::TimesPhi => "floor",
+        }
+    }
+}
+
+/// A function of a set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    Min,
+    Max,
+    Sum,
+    Count,
+}
+
+impl Fold {
+    pub(super) const ALL: [Fold; 4] = [Fold::Min, Fold::Max, Fold::Sum, Fold::Count];
+
+    pub(super) fn name(self) -> &'static str {
+        ["min", "max", "sum", "count"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +112,21 @@ pub(crate) enum Kind {
     Binary(Binary, Box<Expr>, Box<Expr>),
     /// Condition, value if true, value if false.
     Choice(Box<[Expr; 3]>),
+    /// The index, then the items that it chooses from.
+    Index(Vec<Expr>),
     In(Box<Expr>, Box<Set>),
+    Fold(Fold, Box<Set>),
+}
+
+impl Kind {
+    /// If it chooses a result: what it chooses by, then the results.
+    pub(super) fn branches(&self) -> Option<&[Expr]> {
+        match self {
+            Kind::Choice(parts) => Some(&parts[..]),
+            Kind::Index(parts) => Some(parts),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -92,6 +157,7 @@ pub(crate) enum SetKind {
         last: Option<Expr>,
     },
     Divisors(Expr),
+    PrimeFactors(Expr),
     Digits(Expr),
     List(Vec<Set>),
     Built(Arc<Built>),
@@ -146,13 +212,19 @@ impl Size {
         }
         // Only copies give a tree more than two nodes for each character.
         if size.nodes > MAX_NODES.max(2 * (span.end - span.start) + 2) {
-            let cause = format!(
-                "chained comparisons expand this past the limit of {MAX_NODES} numbers, names and operators"
-            );
-            return Err(Fault::new(span, cause, "write them with `and`, or split it into several claims"));
+            return Err(too_large(span));
         }
         Ok(size)
     }
+}
+
+pub(super) fn too_large(span: Span) -> Box<Fault> {
+    let cause = format!("written out, this is past the limit of {MAX_NODES} numbers, names and operators");
+    Fault::new(
+        span,
+        cause,
+        "write chained comparisons with `and`, use `where` less, or split it into several claims",
+    )
 }
 
 pub(super) fn too_deep(span: Span) -> Box<Fault> {
@@ -169,10 +241,15 @@ impl<'a> Node<'a> {
                 Kind::Unary(_, operand) => vec![Node::Expr(operand)],
                 Kind::Binary(_, left, right) => vec![Node::Expr(left), Node::Expr(right)],
                 Kind::Choice(parts) => parts.iter().map(Node::Expr).collect(),
+                Kind::Index(parts) => parts.iter().map(Node::Expr).collect(),
                 Kind::In(value, set) => vec![Node::Expr(value), Node::Set(set)],
+                Kind::Fold(_, set) => vec![Node::Set(set)],
             },
             Node::Set(set) => match &set.kind {
-                SetKind::One(expr) | SetKind::Divisors(expr) | SetKind::Digits(expr) => {
+                SetKind::One(expr)
+                | SetKind::Divisors(expr)
+                | SetKind::PrimeFactors(expr)
+                | SetKind::Digits(expr) => {
                     vec![Node::Expr(expr)]
                 }
                 SetKind::Range { first, last, step } => exprs(&[Some(first), last.as_ref(), step.as_ref()]),
@@ -274,12 +351,17 @@ impl Expr {
         Expr::new(Kind::Choice(Box::new([condition, yes, no])), span)
     }
 
+    pub(super) fn nodes(&self) -> usize {
+        self.size.nodes
+    }
+
     /// Its own operands, without those inside a set.
     pub(super) fn operands(&mut self) -> Vec<&mut Expr> {
         match &mut self.kind {
             Kind::Unary(_, operand) | Kind::In(operand, _) => vec![operand],
             Kind::Binary(_, left, right) => vec![left, right],
             Kind::Choice(parts) => parts.iter_mut().collect(),
+            Kind::Index(parts) => parts.iter_mut().collect(),
             _ => Vec::new(),
         }
     }

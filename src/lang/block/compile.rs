@@ -1,6 +1,7 @@
 //! From an expression to a straight-line program, with the range of every value along one block.
 
 use super::Columns;
+use crate::lang::eval::chosen;
 use crate::lang::members::Members;
 use crate::lang::tree::{Binary, Expr, Kind, Node, Set, Unary};
 use crate::sequence::Column;
@@ -104,7 +105,13 @@ impl Compiler<'_> {
                     Unary::Negate => (-inner.high, -inner.low),
                     Unary::Not => (0, 1),
                     Unary::Abs => (0, inner.magnitude()),
-                    Unary::Isqrt => (inner.low.checked_isqrt()?, inner.high.isqrt()),
+                    Unary::Isqrt | Unary::BitLength | Unary::TimesPhi => {
+                        (op.apply(inner.low, expr.span).ok()?, op.apply(inner.high, expr.span).ok()?)
+                    }
+                    _ if inner.low < 0 => return None,
+                    Unary::Popcount | Unary::Lowbit | Unary::TrailingZeros | Unary::FibonacciLow => {
+                        (0, inner.high)
+                    }
                 };
                 self.emit(Step::Unary(*op, inner.step), range)
             }
@@ -122,14 +129,33 @@ impl Compiler<'_> {
                     return self.operand(&parts[if value != 0 { 1 } else { 2 }]);
                 }
                 let (yes, no): (Operand, Operand) = (self.operand(&parts[1])?, self.operand(&parts[2])?);
-                let step: Step = Step::Choice(condition.step, self.register(yes)?, self.register(no)?);
-                self.emit(step, (yes.low.min(no.low), yes.high.max(no.high)))
+                self.choice(condition, yes, no)
             }
+            Kind::Index(parts) => {
+                let index = self.operand(&parts[0])?;
+                let first = self.operand(chosen(parts, index.low).ok()?)?;
+                (index.low + 1..=index.high).try_fold(first, |below, at| {
+                    let item = self.operand(chosen(parts, at).ok()?)?;
+                    let is_at = self.binary(Binary::Equal, index, Operand::fixed(at))?;
+                    self.choice(is_at, item, below)
+                })
+            }
+            Kind::Fold(_, set) if self.varies(set) => None,
+            Kind::Fold(..) => expr.eval(self.columns.env).ok().map(Operand::fixed),
             Kind::In(value, set) => {
                 let value: Operand = self.operand(value)?;
                 self.membership(value, set)
             }
         }
+    }
+
+    fn varies(&self, set: &Set) -> bool {
+        self.columns.varying.iter().any(|column| Node::Set(set).reads(column.0))
+    }
+
+    fn choice(&mut self, condition: Operand, yes: Operand, no: Operand) -> Option<Operand> {
+        let step = Step::Choice(condition.step, self.register(yes)?, self.register(no)?);
+        self.emit(step, (yes.low.min(no.low), yes.high.max(no.high)))
     }
 
     fn load(&mut self, index: usize) -> Option<Operand> {
@@ -197,7 +223,7 @@ impl Compiler<'_> {
 
     /// A set that is finite and fixed along the block becomes comparisons.
     fn membership(&mut self, value: Operand, set: &Set) -> Option<Operand> {
-        if self.columns.varying.iter().any(|column| Node::Set(set).reads(column.0)) {
+        if self.varies(set) {
             return None;
         }
         if let Some(value) = value.constant() {

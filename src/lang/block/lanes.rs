@@ -179,6 +179,7 @@ fn unary<L: Lane>(op: Unary, a: &[L], out: &mut [L]) {
         Unary::Not => map(a, out, |a| truth(a.is_zero())),
         Unary::Abs => map(a, out, |a| a.abs()),
         Unary::Isqrt => map(a, out, |a| a.sqrt()),
+        _ => map(a, out, |a| L::cut(op.apply(a.into(), Default::default()).unwrap_or(0))),
     }
 }
 

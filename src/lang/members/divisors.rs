@@ -1,4 +1,4 @@
-//! The divisors of a number, from its prime factors.
+//! The prime factors of a number, and its divisors.
 
 use std::sync::LazyLock;
 
@@ -11,8 +11,8 @@ static SMALL_PRIMES: LazyLock<Vec<u64>> = LazyLock::new(|| {
     primal::Primes::all().take_while(|&prime| prime < 1 << 16).map(|prime| prime as u64).collect()
 });
 
-/// Appends the divisors of `value` in ascending order; 0 is given none.
-pub(super) fn add(value: u128, search: Search, runs: &mut Vec<Progression>) -> Faulty<()> {
+/// Gives `each` the primes in ascending order, with their exponents; 0 has none.
+pub(super) fn factor(value: u128, search: Search, mut each: impl FnMut(i128, usize)) -> Faulty<()> {
     let Ok(mut rest) = u64::try_from(value) else {
         return Err(Fault::new(
             search.span,
@@ -20,23 +20,30 @@ pub(super) fn add(value: u128, search: Search, runs: &mut Vec<Progression>) -> F
             "use smaller values",
         ));
     };
-    if rest == 0 {
-        return Ok(());
-    }
-    let start: usize = runs.len();
-    runs.push(Progression::one(1));
     let mut trials = SMALL_PRIMES.iter().copied().chain((65_537..).step_by(2)).zip(1..);
     while let Some((trial, steps)) = trials.next().filter(|_| rest > 1) {
         search.afford(steps)?;
-        let prime: u64 = if trial.saturating_mul(trial) > rest { rest } else { trial };
-        let known: usize = runs.len() - start;
+        let prime = if trial.saturating_mul(trial) > rest { rest } else { trial };
+        let mut times = 0;
         while rest.is_multiple_of(prime) {
-            rest /= prime;
-            for index in runs.len() - known..runs.len() {
-                runs.push(Progression::one(runs[index].first * i128::from(prime)));
-            }
+            (rest, times) = (rest / prime, times + 1);
+        }
+        if times > 0 {
+            each(prime.into(), times);
         }
     }
+    Ok(())
+}
+
+/// Appends the divisors of `value` in ascending order; 0 is given none.
+pub(super) fn add(value: u128, search: Search, runs: &mut Vec<Progression>) -> Faulty<()> {
+    let start = runs.len();
+    runs.extend((value > 0).then(|| Progression::one(1)));
+    factor(value, search, |prime, times| {
+        for index in start..start + (runs.len() - start) * times {
+            runs.push(Progression::one(runs[index].first * prime));
+        }
+    })?;
     runs[start..].sort_unstable_by_key(|run| run.first);
     Ok(())
 }

@@ -16,7 +16,7 @@ impl Set {
         )
     }
 
-    fn members(&self, env: Env) -> Faulty<Members> {
+    pub(in crate::lang) fn members(&self, env: Env) -> Faulty<Members> {
         let mut members: Members = Members::default();
         self.add_to(&mut members, env).map(|()| members)
     }
@@ -79,6 +79,11 @@ impl Set {
             }
             SetKind::Divisors(value) => {
                 divisors::add(value.eval(env)?.unsigned_abs(), search, &mut members.finite)?
+            }
+            SetKind::PrimeFactors(value) => {
+                divisors::factor(value.eval(env)?.unsigned_abs(), search, |prime, times| {
+                    members.finite.extend(std::iter::repeat_n(Progression::one(prime), times));
+                })?
             }
             SetKind::Digits(value) => {
                 let mut buffer: itoa::Buffer = itoa::Buffer::new();

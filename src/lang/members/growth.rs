@@ -45,7 +45,7 @@ impl Binding {
         let rises = |expr: &Expr| self.rises_from(expr, start);
         let positive = |expr: &Expr| self.first_above(expr, rises(expr)?, 0).ok().flatten();
         match &expr.kind {
-            Kind::Unary(Unary::Abs | Unary::Isqrt, operand) => positive(operand),
+            Kind::Unary(Unary::Abs | Unary::Isqrt | Unary::TimesPhi, operand) => positive(operand),
             Kind::Binary(op, left, right) => match (op, self.constant(left), self.constant(right)) {
                 (Binary::Add | Binary::Subtract | Binary::Max, _, Some(_))
                 | (Binary::Multiply | Binary::Divide, _, Some(1..))

@@ -52,8 +52,8 @@ impl Binding {
                 }
                 _ => common_period(self.period(left)?, self.period(right)?),
             },
-            Kind::Choice(parts) => {
-                parts.iter().try_fold(1, |all, part| common_period(all, self.period(part)?))
+            Kind::Choice(_) | Kind::Index(_) => {
+                expr.kind.branches()?.iter().try_fold(1, |all, part| common_period(all, self.period(part)?))
             }
             Kind::In(value, set) if !Node::Set(set).any(&|inner| self.varies(inner)) => self.period(value),
             _ => None,

@@ -3,6 +3,8 @@
 use num_traits::ToPrimitive;
 
 use super::Parser;
+use super::call::{FREE_FUNCTIONS, FUNCTIONS};
+use super::set::PRIME_FACTORS;
 use crate::lang::fault::{Fault, Faulty, Span, nearest};
 use crate::lang::lexer::Lexeme;
 use crate::lang::sequence::set_names;
@@ -19,8 +21,6 @@ const COMPARISON: u8 = 7;
 pub(super) const ARITHMETIC: u8 = 8;
 const SIGN: u8 = 13;
 const POWER: u8 = 14;
-
-pub(in crate::lang) const FUNCTIONS: [&str; 7] = ["abs", "isqrt", "pow", "min", "max", "gcd", "lcm"];
 
 /// Operators that group to the left, with their levels.
 fn arithmetic(symbol: &str) -> Option<(Binary, u8)> {
@@ -51,7 +51,7 @@ fn comparison(symbol: &str) -> Option<Binary> {
 }
 
 /// Joins operands of an associative operator as a balanced tree, so that long chains stay shallow.
-fn balanced(op: Binary, mut operands: Vec<Expr>) -> Faulty<Expr> {
+pub(super) fn balanced(op: Binary, mut operands: Vec<Expr>) -> Faulty<Expr> {
     if operands.len() == 1 {
         return Ok(operands.remove(0));
     }
@@ -112,6 +112,7 @@ impl Parser<'_> {
                             self.loose_sign = Some(self.peek().span);
                         }
                         self.advance();
+                        self.divisions += usize::from(op == Binary::Divide);
                         let right: Expr = match op {
                             Binary::Divide | Binary::Modulo => self.unshared_operand(own + 1, symbol)?,
                             _ => self.expression(own + 1)?,
@@ -199,8 +200,7 @@ impl Parser<'_> {
     fn is_coefficient(&self, by: usize) -> bool {
         matches!(self.ahead(by).lexeme, Lexeme::Number(_))
             && !self.ahead(by + 1).spaced
-            && (matches!(self.ahead(by + 1).lexeme, Lexeme::Name(_))
-                || (self.symbol(by + 1) == "(" && self.symbol(by + 2) != "mod"))
+            && (matches!(self.ahead(by + 1).lexeme, Lexeme::Name(_)) || self.is_call(by))
     }
 
     /// The operand after `/`, `%` or `^`, where readers disagree on how much of `2k` belongs to it.
@@ -216,12 +216,15 @@ impl Parser<'_> {
     }
 
     fn missing_star(&self, left: &Expr) -> Box<Fault> {
+        let functions = [&FUNCTIONS[..], &FREE_FUNCTIONS].concat();
         let fix: String = match &left.kind {
-            Kind::Variable { name, .. } => match nearest(name, FUNCTIONS.into_iter().chain(set_names())) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None if name.chars().count() > 2 => format!("the functions are {}", FUNCTIONS.join(", ")),
-                None => format!("to multiply, write `{name}*(…)`"),
-            },
+            Kind::Variable { name, .. } => {
+                match nearest(name, functions.iter().copied().chain(set_names()).chain([PRIME_FACTORS])) {
+                    Some(known) => format!("did you mean `{known}`?"),
+                    None if name.chars().count() > 2 => format!("the functions are {}", functions.join(", ")),
+                    None => format!("to multiply, write `{name}*(…)`"),
+                }
+            }
             _ => "to multiply, put * before the bracket".to_string(),
         };
         Fault::new(left.span, "a bracket follows this, but it is not a function", fix)
@@ -231,6 +234,7 @@ impl Parser<'_> {
         let start: Span = self.peek().span;
         let coefficient: bool = self.is_coefficient(0);
         match self.peek().lexeme.clone() {
+            _ if self.starts_indexed() => self.indexed(),
             Lexeme::Number(value) => {
                 self.advance();
                 let number: Expr =
@@ -266,43 +270,18 @@ impl Parser<'_> {
 
     /// A variable, a truth value or a call.
     fn named(&mut self, name: String) -> Faulty<Expr> {
+        let (is_call, is_set) = (self.is_call(0), self.starts_named_set());
         let start: Span = self.advance();
         if name == "true" || name == "false" {
             return Ok(Expr::number((name == "true").into(), start));
         }
-        if set_names().any(|known| known == name) {
+        if is_set {
             let fix: String = format!("test with `n in {name}`, or build on it: `p+1 for p in {name}`");
             return Err(Fault::new(start, format!("`{name}` is a set, but a number is needed here"), fix));
         }
-        if !FUNCTIONS.contains(&name.as_str()) {
-            return Expr::new(Kind::Variable { name, slot: 0 }, start);
+        if FUNCTIONS.contains(&name.as_str()) || (is_call && FREE_FUNCTIONS.contains(&name.as_str())) {
+            return self.call(&name, start);
         }
-        if self.symbol(0) != "(" {
-            return Err(Fault::new(start, format!("`{name}` is a function"), format!("write `{name}(…)`")));
-        }
-        let mut arguments: Vec<Expr> = self.bracketed(|parser| {
-            let mut arguments: Vec<Expr> = vec![parser.expression(0)?];
-            while parser.eat(",") {
-                arguments.push(parser.expression(0)?);
-            }
-            Ok(arguments)
-        })?;
-        let span: Span = self.since(start);
-        let mut call: Expr = match (name.as_str(), arguments.len()) {
-            ("abs", 1) => Expr::unary(Unary::Abs, arguments.remove(0), span),
-            ("isqrt", 1) => Expr::unary(Unary::Isqrt, arguments.remove(0), span),
-            ("pow", 2) => balanced(Binary::Power, arguments),
-            ("min", 2..) => balanced(Binary::Min, arguments),
-            ("max", 2..) => balanced(Binary::Max, arguments),
-            ("gcd", 2..) => balanced(Binary::Gcd, arguments),
-            ("lcm", 2..) => balanced(Binary::Lcm, arguments),
-            _ => {
-                let fix: &str =
-                    "abs and isqrt take one value, pow two, and min, max, gcd and lcm two or more";
-                Err(Fault::new(span, format!("`{name}` has the wrong number of arguments"), fix))
-            }
-        }?;
-        call.span = span;
-        Ok(call)
+        self.defined(&name, start)?.map_or_else(|| Expr::new(Kind::Variable { name, slot: 0 }, start), Ok)
     }
 }

@@ -1,10 +1,13 @@
 //! Tokens to syntax trees: the cursor that the expression and set grammars share.
 
+mod call;
+mod definitions;
 mod expr;
 mod pattern;
 mod set;
 
-pub(super) use expr::FUNCTIONS;
+pub(super) use call::{FUNCTIONS, PHI};
+use definitions::Definitions;
 
 use super::fault::{Fault, Faulty, Span};
 use super::lexer::{Lexeme, Token, tokens};
@@ -23,12 +26,18 @@ struct Parser<'a> {
     loose_sign: Option<Span>,
     /// Whether the text is a game's moves.
     is_game: bool,
+    /// How many divisions have been read in the innermost `floor` or `ceil`.
+    divisions: usize,
+    definitions: Definitions,
 }
 
-pub(super) fn expression(text: &str) -> Faulty<Expr> {
+/// `taken` tells the names that `where` may not define.
+pub(super) fn expression(text: &str, taken: &dyn Fn(&str) -> bool) -> Faulty<Expr> {
     let mut parser: Parser = Parser::new(text)?;
+    parser.read_definitions(taken)?;
     let expr: Expr = parser.expression(0)?;
-    parser.finish(expr)
+    parser.finish(())?;
+    parser.check_used().map(|()| expr)
 }
 
 pub(super) fn set(text: &str, is_game: bool) -> Faulty<Set> {
@@ -55,6 +64,8 @@ impl<'a> Parser<'a> {
             if_filters: false,
             loose_sign: None,
             is_game: false,
+            divisions: 0,
+            definitions: Definitions::default(),
         })
     }
 
@@ -105,6 +116,7 @@ impl<'a> Parser<'a> {
     fn starts_value(&self) -> bool {
         matches!(self.symbol(0), "(" | "-" | "+" | "!" | "not")
             || matches!(self.peek().lexeme, Lexeme::Number(_) | Lexeme::Name(_) | Lexeme::Text(_))
+            || self.starts_indexed()
     }
 
     fn unexpected(&self, wanted: &str) -> Box<Fault> {
@@ -118,6 +130,7 @@ impl<'a> Parser<'a> {
         }
         let fix: &str = match self.symbol(0) {
             ")" | "]" | "}" => "check that the brackets match and that nothing is missing before this one",
+            "[" => "an index touches its list, as in [0,1,1][n%3]; to test for a member, write n in [1,2]",
             "!" => "there is no factorial operator; `factorials` is the set 1, 2, 6, 24, …",
             "," => "remove the comma, or put a list in braces: n in {1,2}",
             "(" | "" if wanted != "a value" => "put an operator before it, such as * or `and`",

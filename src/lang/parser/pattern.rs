@@ -87,7 +87,7 @@ fn sample(terms: &[Expr]) -> Faulty<Vec<Vec<BigInt>>> {
                 matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Power)
             }
             Kind::Unary(op, _) => op == crate::lang::Unary::Negate,
-            Kind::Choice(_) | Kind::In(..) => false,
+            Kind::Choice(_) | Kind::Index(_) | Kind::In(..) | Kind::Fold(..) => false,
             _ => true,
         };
         if Node::Expr(term).any(&|expr| !is_smooth(expr) && has_parameter(expr)) {

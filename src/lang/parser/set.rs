@@ -9,18 +9,29 @@ use crate::lang::lexer::Lexeme;
 use crate::lang::sequence::{Sequence, set_names};
 use crate::lang::tree::{Binary, Built, Expr, Set, SetKind};
 
+/// A set only before a bracket, so that a variable can have this name.
+pub(super) const PRIME_FACTORS: &str = "prime_factors";
+
 impl Parser<'_> {
     /// `in_parentheses` says that a single item here may be a bracketed expression.
     pub(super) fn set(&mut self, in_parentheses: bool) -> Faulty<Set> {
-        self.nested(|parser| {
-            let mut set: Set = parser.list(in_parentheses)?;
-            while parser.eat("except") {
-                let removed: Set = parser.list(false)?;
-                let span: Span = set.span.to(removed.span);
-                set = Set::new(SetKind::Except(Box::new(set), Box::new(removed)), span)?;
-            }
-            Ok(set)
-        })
+        self.nested(|parser| parser.lists(in_parentheses))
+    }
+
+    /// A list, less any that follow `except`.
+    pub(super) fn lists(&mut self, in_parentheses: bool) -> Faulty<Set> {
+        let mut set = self.list(in_parentheses)?;
+        while self.eat("except") {
+            let removed = self.list(false)?;
+            let span = set.span.to(removed.span);
+            set = Set::new(SetKind::Except(Box::new(set), Box::new(removed)), span)?;
+        }
+        Ok(set)
+    }
+
+    pub(super) fn starts_named_set(&self) -> bool {
+        let Lexeme::Name(name) = &self.peek().lexeme else { return false };
+        set_names().any(|known| known == name) || (name == PRIME_FACTORS && self.is_call(0))
     }
 
     fn starts_item(&self) -> bool {
@@ -39,7 +50,8 @@ impl Parser<'_> {
             if self.symbol(0) == "..." || (self.symbol(0) == ".." && has_comma) {
                 items = vec![self.continued(items, start)?];
             } else {
-                let (opening, first) = (self.symbol(0), self.peek().span);
+                let (opening, first) =
+                    (if self.starts_indexed() { "" } else { self.symbol(0) }, self.peek().span);
                 let item = self.item()?;
                 let is_named = matches!(item.kind, SetKind::Named { .. } | SetKind::Geometric { .. });
                 let is_tuple = item.items().len() > 1
@@ -106,7 +118,8 @@ impl Parser<'_> {
         let Lexeme::Name(variable) = self.peek().lexeme.clone() else {
             return Err(self.unexpected("a name"));
         };
-        self.advance();
+        let span = self.advance();
+        self.check_unbound(&variable, span)?;
         self.expect("in")?;
         let outer: bool = std::mem::replace(&mut self.if_filters, true);
         let source: Set = self.range(ARITHMETIC)?;
@@ -138,6 +151,7 @@ impl Parser<'_> {
     pub(super) fn range(&mut self, level: u8) -> Faulty<Set> {
         let start: Span = self.peek().span;
         let first: Expr = match (self.symbol(0), self.symbol(1)) {
+            _ if self.starts_indexed() => self.expression(level)?,
             ("{", "}") | ("[", "]") => {
                 self.next += 2;
                 return Set::new(SetKind::List(Vec::new()), self.since(start));
@@ -151,7 +165,7 @@ impl Parser<'_> {
                 list => return Ok(list),
             },
             _ => match self.peek().lexeme.clone() {
-                Lexeme::Name(name) if set_names().any(|known| known == name) => return self.named_set(&name),
+                Lexeme::Name(name) if self.starts_named_set() => return self.named_set(&name),
                 _ => self.expression(level)?,
             },
         };
@@ -177,6 +191,7 @@ impl Parser<'_> {
             match name {
                 "powers" => SetKind::Geometric { first: one, ratio: argument, last: None },
                 "divisors" => SetKind::Divisors(argument),
+                PRIME_FACTORS => SetKind::PrimeFactors(argument),
                 _ => SetKind::Digits(argument),
             }
         } else {

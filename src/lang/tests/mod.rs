@@ -1,6 +1,7 @@
 //! The language: what text means, and that no text can crash it.
 
 mod expressions;
+mod functions;
 mod random;
 mod sets;
 

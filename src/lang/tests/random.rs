@@ -13,7 +13,7 @@ use crate::vector::Backend;
 const PIECES: &[&str] = &[
     "0", "1", "2", "7", "1e18", "2^126", "1e40", "k", "n", "i", " ", " ", ",", ",", "..", "...", "(", ")", "{", "}", "+", "-", "*",
     "/", "%", "^", "<<", "&", "<", "==", "?", ":", "!", " and ", " if ", " else ", " for i in ", " in ", " step ", " except ",
-    "primes", "all", "powers(", "divisors(", "min(", "isqrt(", "≡", "(mod ", "\"", "²", "é", "\n",
+    "primes", "all", "powers(", "divisors(", "min(", "isqrt(", "sum(", "floor(", "*phi", "[", "][", "]", " where i=", "≡", "(mod ", "\"", "²", "é", "\n",
 ];
 
 fn expression(leaves: &'static [&'static str]) -> impl Strategy<Value = String> {
@@ -25,9 +25,12 @@ fn expression(leaves: &'static [&'static str]) -> impl Strategy<Value = String> 
     select(leaves).prop_map(String::from).prop_recursive(4, 14, 3, |inner| {
         prop_oneof![
             8 => (inner.clone(), select(OPERATORS), inner.clone()).prop_map(|(a, op, b)| format!("({a}{op}{b})")),
-            1 => (select(&["-", "!", "abs", "isqrt"][..]), inner.clone()).prop_map(|(op, a)| format!("({op}({a}))")),
+            1 => (select(&["-", "!", "abs", "isqrt", "popcount", "bit_length", "lowbit", "trailing_zeros", "fibonacci_low"][..]), inner.clone()).prop_map(|(op, a)| format!("({op}({a}))")),
             1 => (select(&["min", "max", "gcd", "lcm"][..]), inner.clone(), inner.clone()).prop_map(|(op, a, b)| format!("{op}({a},{b})")),
             1 => (inner.clone(), inner.clone(), inner.clone()).prop_map(|(a, b, c)| format!("({a}?{b}:{c})")),
+            1 => (inner.clone(), inner.clone(), select(&["%2", "%3", "%4", ""][..])).prop_map(|(a, b, by)| format!("[{a},7,k][{b}{by}]")),
+            1 => (select(&["floor", "ceil"][..]), inner.clone()).prop_map(|(op, a)| format!("{op}({}*phi)", a.replace('/', "%"))),
+            1 => (select(&["min", "max", "sum", "count"][..]), inner.clone()).prop_map(|(op, a)| format!("{op}(2..k, {a})")),
             1 => (inner, select(&["{0,2,k}", "-9..40 step 7", "squares", "1..n"][..])).prop_map(|(a, set)| format!("({a} in {set})")),
         ]
     })
