@@ -74,8 +74,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     };
     let judge = request.judge_answer().filter(|_| request.input.is_some() && !is_plain);
     let is_unproved = if as_table {
-        let quantities =
-            [Some(Quantity::Win), arguments.grundy.then_some(Quantity::Grundy), Some(Quantity::Move)];
+        let quantities = [
+            Some(Quantity::Win),
+            arguments.grundy.then_some(Quantity::Grundy),
+            request.has(Quantity::Move).then_some(Quantity::Move),
+        ];
         write(
             query::table(&request, &Vec::from_iter(quantities.into_iter().flatten()), context)?,
             arguments.output.format()?,

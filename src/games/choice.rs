@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::builtin::{BUILT_IN, BuiltIn};
 use super::rule::Rule;
-use super::subtraction::MoveList;
+use super::subtraction::{HEAP, MoveList};
 use crate::error::{Error, Result};
-use crate::lang::{SetExpression, nearest, set_names};
+use crate::lang::{Arrow, SetExpression, nearest, set_names};
 use crate::text::joined;
 
 /// `game` is a rule, or the name of a built-in game.
@@ -18,12 +18,29 @@ pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static B
         return Err(Error::input(format!("there is no built-in game `{game}`"))
             .help(format!("did you mean `{known}`?")));
     }
-    let rule = MoveList(SetExpression::parse_moves(built_in.map_or(game, |game| game.rule))?);
-    if let Some(name) = rule.parameters().into_iter().find(|name| rule.schema().reading(name).is_some()) {
+    let rule = rule(built_in.map_or(game, |game| game.rule))?;
+    let schema = rule.schema();
+    if let Some(name) =
+        rule.parameters().iter().chain(&schema.coordinates).find(|name| schema.reading(name).is_some())
+    {
         return Err(Error::input(format!("a rule cannot use `{name}`, which is computed from the rule"))
             .help("give the parameter another name; moves may depend only on parameters and the heap n"));
     }
-    Ok((Arc::new(rule), built_in))
+    Ok((rule, built_in))
+}
+
+/// The method follows from the tree, so that every spelling of a subtraction game gets its kernels and proofs.
+fn rule(text: &str) -> Result<Arc<dyn Rule>> {
+    Ok(match Arrow::parse(text)? {
+        Some(arrow) => match arrow.moves(HEAP) {
+            Some(moves) => Arc::new(MoveList { moves, is_arrow: true }),
+            None => Arc::new(arrow),
+        },
+        None => match SetExpression::parse_moves(text) {
+            Ok(moves) => Arc::new(MoveList { moves, is_arrow: false }),
+            Err(error) => Arc::new(Arrow::parse_vectors(text)?.ok_or(error)?),
+        },
+    })
 }
 
 /// Why a game that is one name, and has no values, is none.

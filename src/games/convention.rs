@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::error::Error;
+use crate::phrase::{Setting, phrase};
+
 /// How a game ends. The default is normal play: a player with no move loses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -20,6 +23,23 @@ impl Convention {
     #[must_use]
     pub const fn with_misere(self, misere: bool) -> Convention {
         Convention { misere, ..self }
+    }
+
+    pub(crate) fn check_for_arrow(self) -> Result<(), Error> {
+        let error = || {
+            Error::input(phrase![Setting::Overshoot, " is for lists of moves"])
+                .help("in an arrow rule, write it out: n -> max(n-3, 0) if n>0")
+        };
+        if self.overshoot { Err(error()) } else { Ok(()) }
+    }
+
+    pub(crate) fn misere_sum() -> Error {
+        Error::input(phrase![
+            "several heaps under ",
+            Setting::Misere,
+            " are not supported: the XOR of Grundy values is wrong there"
+        ])
+        .help(phrase!["solve one heap, or leave out ", Setting::Misere])
     }
 
     /// The same, with overshoot switched on or off.

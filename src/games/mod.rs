@@ -5,6 +5,7 @@ mod choice;
 mod convention;
 mod rule;
 mod schema;
+mod search;
 mod solved;
 pub(crate) mod subtraction;
 
@@ -15,5 +16,5 @@ pub use rule::Description;
 pub(crate) use rule::Rule;
 pub use schema::Quantity;
 pub(crate) use schema::{Needs, Reading, Schema};
-pub use solved::{Analysis, WinningMoves};
+pub use solved::{Analysis, Leaves, WinningMoves};
 pub(crate) use solved::{Line, Listing, Solved};

@@ -1,5 +1,7 @@
 //! What a game has: its coordinates, and the quantities that solving it supplies to expressions.
 
+use crate::error::Error;
+
 /// A value that a solved game has at every position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,6 +36,22 @@ pub(crate) enum Reading {
     Preperiod(Quantity),
 }
 
+impl Reading {
+    pub(crate) fn lacking(self) -> Error {
+        let (cause, fix) = match self {
+            Reading::Value(quantity) => (
+                format!("only a list of moves has `{}`", quantity.name()),
+                "`solve` shows where the winning moves lead",
+            ),
+            _ => (
+                "periods are found only for a list of moves, such as 1,2,k".into(),
+                "`table`, `check`, `heatmap` and `solve` take this rule",
+            ),
+        };
+        Error::input(cause).help(fix)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub(crate) coordinates: Vec<String>,
@@ -45,7 +63,7 @@ pub(crate) struct Schema {
 impl Schema {
     /// What comes before `period` in the names that concern this quantity.
     pub(crate) fn prefix(&self, quantity: Quantity) -> String {
-        if quantity == self.periodic[0] { String::new() } else { format!("{}_", quantity.name()) }
+        if quantity == self.main_sequence() { String::new() } else { format!("{}_", quantity.name()) }
     }
 
     pub(crate) fn readings(&self) -> Vec<(String, Reading)> {
@@ -59,6 +77,29 @@ impl Schema {
 
     pub(crate) fn reading(&self, name: &str) -> Option<Reading> {
         self.readings().into_iter().find(|known| known.0 == name).map(|known| known.1)
+    }
+
+    /// Fails if `name` is that of something which only other games have.
+    pub(crate) fn check_has(&self, name: &str) -> Result<(), Error> {
+        Schema::full()
+            .reading(name)
+            .filter(|_| self.reading(name).is_none())
+            .map_or(Ok(()), |reading| Err(reading.lacking()))
+    }
+
+    /// Every quantity and period, with no coordinate.
+    pub(crate) fn full() -> Schema {
+        use Quantity::{Grundy, Lose, Move, Win};
+        Schema {
+            coordinates: Vec::new(),
+            quantities: vec![Win, Lose, Grundy, Move],
+            periodic: vec![Win, Grundy],
+        }
+    }
+
+    /// The quantity whose period plain `period` is.
+    pub(crate) fn main_sequence(&self) -> Quantity {
+        self.periodic.first().copied().unwrap_or(Quantity::Win)
     }
 
     /// Whether `name` has a value for each position, and not one for the whole game.

@@ -1,17 +1,19 @@
 //! A solved game, which is all that queries read, whatever its kind and whichever kernel made it.
 
+use std::fmt::{self, Display, Formatter};
+
 use num_bigint::BigUint;
 
 use super::schema::Quantity;
 use crate::error::{Error, Result};
 use crate::lang::HeapRange;
 use crate::sequence::{Column, Pattern, Periodicity};
+use crate::text::joined;
 
 /// Positions that differ in one coordinate: the last of the variables.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     /// The values of the other variables.
-    #[allow(dead_code, reason = "a game with one coordinate has no other")]
     pub(crate) slots: &'a [i128],
     pub(crate) heaps: &'a HeapRange,
 }
@@ -85,8 +87,26 @@ pub(crate) struct Listing {
 pub struct WinningMoves {
     /// Ascending, with none left out before the last.
     pub smallest: Vec<BigUint>,
+    /// For an arrow rule, in place of those: what the moves leave, the largest first.
+    pub next: Vec<Leaves>,
     /// How many were found.
     pub count: u128,
     /// False if there may be more than `count`.
     pub is_complete: bool,
+}
+
+/// What a move leaves: the coordinates of each part. It displays as in a rule: `4`, `(3,5)` or `split(3,2)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leaves(pub Vec<Vec<i128>>);
+
+impl Display for Leaves {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let part = |part: &Vec<i128>| {
+            if part.len() == 1 { part[0].to_string() } else { format!("({})", joined(part, ",")) }
+        };
+        match &self.0[..] {
+            [only] => out.write_str(&part(only)),
+            parts => write!(out, "split({})", joined(parts.iter().map(part), ",")),
+        }
+    }
 }

@@ -8,7 +8,7 @@ use super::exact::HeapRange;
 use super::fault::{Fault, Faulty};
 use super::members::{Members, Progression};
 use super::parser;
-use super::scope::{Scope, is_reserved, misplaced_text};
+use super::scope::{Scope, misplaced_text};
 use super::texts::Texts;
 use super::tree::{Binary, Expr, Kind, Node, Set, SetKind, Unary, free_names};
 use crate::error::{Error, Result};
@@ -73,15 +73,14 @@ fn split_labels(expr: Expr, labels: &mut Vec<String>) -> Faulty<(Expr, Expr)> {
 impl Expression {
     /// The names that `text` uses, in the order written.
     pub(crate) fn names_in(text: &str) -> Result<Vec<String>> {
-        Ok(free_names(Node::Expr(&parser::expression(text, &is_reserved).map_err(|fault| fault.show(text))?)))
+        Ok(free_names(Node::Expr(&parser::expression(text, &[]).map_err(|fault| fault.show(text))?)))
     }
 
     /// An expression whose results may be text. A name's slot is its index in `names`.
     pub(crate) fn with_text(text: &str, names: &[String], texts: &Texts) -> Result<Expression> {
         let compile = || -> Faulty<Expression> {
             let mut labels: Vec<String> = Vec::new();
-            let mut parsed =
-                parser::expression(text, &|name| is_reserved(name) || names.iter().any(|own| own == name))?;
+            let mut parsed = parser::expression(text, names)?;
             texts.encode(&mut parsed);
             let (mut number, mut label) = split_labels(parsed, &mut labels)?;
             let mut scope: Scope = Scope(names.to_vec());
@@ -205,7 +204,7 @@ impl Expression {
 /// A set of integers: a game's rule, or a variable's values.
 #[derive(Clone, Debug)]
 pub(crate) struct SetExpression {
-    text: String,
+    pub(super) text: String,
     pub(crate) set: Set,
 }
 

@@ -1,6 +1,7 @@
 //! The language of games, grid values and expressions: text to syntax trees, and their evaluation.
 //! It knows nothing of tables: values from the DP arrive in numbered slots.
 
+mod arrow;
 mod block;
 mod eval;
 mod exact;
@@ -18,6 +19,7 @@ mod tests;
 mod texts;
 mod tree;
 
+pub(crate) use arrow::Arrow;
 pub(crate) use block::{BlockEvaluator, CellFault, Columns};
 pub(crate) use eval::Env;
 pub(crate) use exact::HeapRange;

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::parser;
-use super::scope::is_reserved;
+
 use super::tree::{Binary, Expr, Kind, Node, free_names};
 use crate::error::Result;
 use crate::sequence::{Cell, UNKNOWN};
@@ -37,7 +37,7 @@ impl Texts {
 
     /// Learns the texts that an expression compares, and gives the names that it uses as numbers.
     pub(crate) fn learn(&mut self, text: &str) -> Result<Vec<String>> {
-        let mut expr = parser::expression(text, &is_reserved).map_err(|fault| fault.show(text))?;
+        let mut expr = parser::expression(text, &[]).map_err(|fault| fault.show(text))?;
         compared(&mut expr, &mut |result| {
             match &result.kind {
                 Kind::Text(text) => _ = self.code(text),

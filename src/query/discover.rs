@@ -48,6 +48,10 @@ impl Discover {
         let mut open: Vec<String> =
             request.rule.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
         request.check_is_game()?;
+        let moves = request.rule.moves().cloned().ok_or_else(|| {
+            Error::input("formulas are found only for a list of moves, such as 1,2,k")
+                .help("`heatmap` shows the pattern of this rule, and `check` tests a guess")
+        })?;
         let mut least: i128 = 1;
         if open.is_empty() {
             open = varying(&request)?;
@@ -74,11 +78,8 @@ impl Discover {
         }
         request.assignments.extend(open.iter().map(|name| (name.clone(), "1".to_owned())));
         let job = request.job(&[], HeapUse::Never, context)?;
-        let moves = job.rule.moves().ok_or_else(|| {
-            Error::input("formulas are found for lists of moves only").help("try `periods`")
-        })?;
         let question = Question {
-            game: Subtraction::new(moves.clone(), job.variables(), request.convention)?,
+            game: Subtraction::new(moves, job.variables(), request.convention)?,
             title: job.game.to_string(),
             names: job.variables().to_vec(),
             free: job.variables().iter().position(|name| open.contains(name)),

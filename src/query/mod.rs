@@ -45,6 +45,6 @@ pub use rows::{Rows, Tally};
 pub use solve::{Answers, SolvedPosition, count, evaluate, solve};
 pub use table::{table, wide_table};
 
-pub use crate::games::{Analysis, Description, Quantity, WinningMoves};
+pub use crate::games::{Analysis, Description, Leaves, Quantity, WinningMoves};
 pub use crate::sequence::{Batch, Cell, FieldKind, Heading};
 pub use crate::sweep::{Context, Domain, Observer, Progress, Shard};

@@ -33,11 +33,16 @@ pub struct PeriodsOptions {
 /// # Ok::<(), nimscope::Error>(())
 /// ```
 pub fn periods(request: &Request, options: PeriodsOptions, context: &Context) -> Result<Rows> {
-    rows(request.job(&[], HeapUse::Never, context)?, options)
+    rows(job(request, context)?, options)
+}
+
+fn job(request: &Request, context: &Context) -> Result<Job> {
+    request.rule.schema().check_has("period")?;
+    request.job(&[], HeapUse::Never, context)
 }
 
 pub(super) fn sequences(job: &Job, grundy: bool) -> Vec<Quantity> {
-    [job.schema.periodic[0]].into_iter().chain(grundy.then_some(Quantity::Grundy)).collect()
+    [job.schema.main_sequence()].into_iter().chain(grundy.then_some(Quantity::Grundy)).collect()
 }
 
 pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern }: PeriodsOptions) -> Result<Rows> {
@@ -110,7 +115,7 @@ pub fn saved_periods(
     copy: Option<&Path>,
     context: &Context,
 ) -> Result<Option<SavedRows>> {
-    let job = request.job(&[], HeapUse::Never, context)?;
+    let job = job(request, context)?;
     let mut checkpoint = request.checkpoint("periods", options, resume, context)?;
     let (total, rows) = (job.slice.end - job.slice.start, rows(job.clone(), options)?);
     let mut state =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::games::{
-    BUILT_IN, BuiltIn, Convention, Description, Needs, Rule, Schema, parse_game, unknown_game,
+    BUILT_IN, BuiltIn, Convention, Description, Needs, Quantity, Rule, Schema, parse_game, unknown_game,
 };
 use crate::io::{Input, Wanted};
 use crate::lang::{Env, Expression, SetExpression, Texts, is_reserved};
@@ -100,6 +100,11 @@ impl Request {
         doubtful.into_iter().map(note).chain(never).collect()
     }
 
+    /// Whether the game has this value.
+    pub fn has(&self, quantity: Quantity) -> bool {
+        self.rule.schema().quantities.contains(&quantity)
+    }
+
     /// As it was given.
     pub(crate) fn game(&self) -> &str {
         self.built_in.map_or(self.rule.text(), |game| game.name)
@@ -180,6 +185,12 @@ impl Request {
             return renamed.job(expressions, heap_use, context);
         }
         self.check_is_game()?;
+        let lacking = used
+            .iter()
+            .filter(|name| !self.assigns(name) && !schema.is_positional(name) && self.input.is_none());
+        lacking
+            .filter(|name| !self.rule.parameters().contains(name))
+            .try_for_each(|name| schema.check_has(name))?;
         let has_heaps = heap_use == HeapUse::Always || (heap_use == HeapUse::IfRead && reads_heap(&used));
         let filtered = filter.as_deref().map_or(Ok(Vec::new()), |text| texts.learn(text))?;
         if !has_heaps && reads_heap(&filtered) {

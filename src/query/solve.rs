@@ -72,12 +72,13 @@ fn job(request: &Request, heaps: Option<&str>, expressions: &[&str], context: &C
             context,
         );
     };
+    if request.rule.schema().coordinates.len() > 1 {
+        return Err(Error::input(phrase![Setting::Heaps, " takes only games with one coordinate"])
+            .help("print `grundy` for each position, and take the XOR"));
+    }
     if request.assigns(&heap) {
-        return Err(Error::input(phrase!["both n=… and ", Setting::Heaps, " give the heaps"]).help(phrase![
-            "keep n for single heaps, or ",
-            Setting::Heaps,
-            " for one position"
-        ]));
+        return Err(Error::input(phrase![format!("both {heap}=… and "), Setting::Heaps, " give the heaps"])
+            .help(phrase!["keep n for single heaps, or ", Setting::Heaps, " for one position"]));
     }
     let job = request.clone().with(&heap, heaps).job(expressions, HeapUse::Always, context)?;
     if job.filters_heaps() {

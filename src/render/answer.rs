@@ -33,7 +33,7 @@ fn words(SolvedPosition { place, heaps, analysis: answer, is_sum, .. }: &SolvedP
         }
     };
     let mut text = format!("{place}: the player to move {outcome} ({grundy}).\n");
-    let plays = heaps.iter().zip(&answer.moves).zip(1..).filter(|((_, moves), _)| !moves.smallest.is_empty());
+    let plays = heaps.iter().zip(&answer.moves).zip(1..).filter(|((_, moves), _)| moves.count > 0);
     for ((heap, moves), number) in plays {
         let within = if heaps.len() > 1 {
             format!(" in heap {number} (of size {})", abridged(heap))
@@ -42,27 +42,28 @@ fn words(SolvedPosition { place, heaps, analysis: answer, is_sum, .. }: &SolvedP
         };
         text += &format!("  {}\n", list(moves, &within));
     }
-    if answer.wins && answer.smallest_move().is_none() {
+    if answer.wins && answer.moves.iter().all(|moves| moves.count == 0) {
         text += "  There is no move, which wins in misère play.\n";
     }
     text
 }
 
 fn list(moves: &WinningMoves, within: &str) -> String {
-    let sizes: Vec<String> = moves.smallest.iter().map(abridged).collect();
+    let sizes = Vec::from_iter(moves.smallest.iter().map(abridged).chain(moves.next.iter().map(abridged)));
+    let verb = if moves.next.is_empty() { "take" } else { "leave" };
     let is_whole = moves.is_complete && moves.count == sizes.len() as u128;
     match &sizes[..] {
-        [only] if is_whole => format!("Winning move{within}: take {only}."),
+        [only] if is_whole => format!("Winning move{within}: {verb} {only}."),
         [most @ .., last] if is_whole => {
-            format!("Winning moves{within}: take {} or {last}.", most.join(", "))
+            format!("Winning moves{within}: {verb} {} or {last}.", most.join(", "))
         }
         _ if moves.is_complete => format!(
-            "Winning moves{within}: take {}, … ({} in all).",
+            "Winning moves{within}: {verb} {}, … ({} in all).",
             sizes.join(", "),
             counted(moves.count, "move")
         ),
         _ => format!(
-            "Winning moves{within}: take {}, … (at least {}).",
+            "Winning moves{within}: {verb} {}, … (at least {}).",
             sizes.join(", "),
             counted(moves.count, "move")
         ),

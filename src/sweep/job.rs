@@ -148,12 +148,8 @@ impl Job {
     }
 
     pub(crate) fn slot(&self, reading: Reading) -> Result<usize> {
-        let (Reading::Value(quantity) | Reading::Period(quantity) | Reading::Preperiod(quantity)) = reading;
         let found = self.readings().find(|known| known.1 == reading).map(|known| known.0);
-        found.ok_or_else(|| {
-            Error::input(format!("this game has no such sequence as `{}`", quantity.name()))
-                .help("ask for another")
-        })
+        found.ok_or_else(|| reading.lacking())
     }
 
     pub(crate) fn expression(&self, text: &str) -> Result<Expression> {

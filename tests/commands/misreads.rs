@@ -17,7 +17,8 @@ fn several_games_and_vector_moves_are_not_merged() {
             &["a second game", "run the command for each", "put commas between"],
         );
     }
-    for vectors in ["(1,2),(2,1)", "{(1,0),(0,1),(k,k)}", "[[1,2],[2,1]]", "3,(1,2)"] {
+    refuses("solve '(1,2),(2,1)' n=5", "x=");
+    for vectors in ["((1,2),(2,1))", "[[1,2],[2,1]]", "3,(1,2)"] {
         refuses(&format!("solve '{vectors}' n=5"), "vector move");
     }
     assert_eq!(rows("periods '{1,2},{1,3}'"), rows("periods '(1,2,3)'"));

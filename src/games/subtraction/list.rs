@@ -16,29 +16,28 @@ use crate::limits::Limits;
 use crate::sequence::{Column, Pattern, Periodicity};
 
 #[derive(Debug)]
-pub(crate) struct MoveList(pub(crate) SetExpression);
+pub(crate) struct MoveList {
+    pub(crate) moves: SetExpression,
+    /// Whether it was spelt as an arrow rule.
+    pub(crate) is_arrow: bool,
+}
 
 impl Rule for MoveList {
     fn text(&self) -> &str {
-        self.0.text()
+        self.moves.text()
     }
 
     fn schema(&self) -> Schema {
-        use Quantity::{Grundy, Lose, Move, Win};
-        Schema {
-            coordinates: vec![HEAP.to_string()],
-            quantities: vec![Win, Lose, Grundy, Move],
-            periodic: vec![Win, Grundy],
-        }
+        Schema { coordinates: vec![HEAP.to_string()], ..Schema::full() }
     }
 
     fn parameters(&self) -> Vec<String> {
-        self.0.names().into_iter().filter(|name| name != HEAP).collect()
+        self.moves.names().into_iter().filter(|name| name != HEAP).collect()
     }
 
     fn describe(&self, convention: Convention) -> Description {
         Description {
-            rule: self.0.set.braced(),
+            rule: self.moves.set.braced(),
             convention,
             kind: ["subtraction game", "moves"],
             built_in: None,
@@ -52,7 +51,10 @@ impl Rule for MoveList {
         needs: &Needs,
         limits: Limits,
     ) -> Result<Box<dyn Solved>> {
-        let game = Subtraction::new(self.0.clone(), &variables[..variables.len() - 1], convention)?;
+        if self.is_arrow {
+            convention.check_for_arrow()?;
+        }
+        let game = Subtraction::new(self.moves.clone(), &variables[..variables.len() - 1], convention)?;
         let mut solver = Solver::new(limits);
         solver.trust_observed = needs.trusts_observed;
         let asked = [Values::Outcome, Values::Grundy].map(|values| {
@@ -68,7 +70,7 @@ impl Rule for MoveList {
     }
 
     fn moves(&self) -> Option<&SetExpression> {
-        Some(&self.0)
+        Some(&self.moves)
     }
 }
 

@@ -8,9 +8,9 @@ use crate::lang::tree::Expr;
 
 /// The values of the enclosing scope, which make an expression a function of the one bound variable.
 #[derive(Clone, Debug)]
-pub(super) struct Binding {
-    pub(super) slots: Vec<i128>,
-    pub(super) steps: u64,
+pub(in crate::lang) struct Binding {
+    pub(in crate::lang) slots: Vec<i128>,
+    pub(in crate::lang) steps: u64,
 }
 
 impl Binding {
@@ -38,7 +38,7 @@ impl Binding {
         self.with(index, |env| expr.eval_exact(env))
     }
 
-    pub(super) fn constant(&self, expr: &Expr) -> Option<i128> {
+    pub(in crate::lang) fn constant(&self, expr: &Expr) -> Option<i128> {
         if self.varies(expr) { None } else { self.value(expr, 0).ok() }
     }
 

@@ -68,18 +68,53 @@ impl Binding {
     /// The first index at which `expr`, which never falls from `start` on, is above `bound`.
     pub(super) fn first_above(&self, expr: &Expr, start: i128, bound: i128) -> Faulty<Option<i128>> {
         let bound: BigInt = bound.into();
-        let is_above = |index: i128| self.exact(expr, index).map(|value| value > bound);
-        let (mut low, mut high, mut stride): (i128, i128, i128) = (start, start, 1);
-        while !is_above(high)? {
-            if high == i128::MAX {
-                return Ok(None);
-            }
-            (low, high, stride) = (high + 1, high.saturating_add(stride), stride.saturating_mul(2));
-        }
-        while low < high {
-            let middle: i128 = low + (high.abs_diff(low) / 2) as i128;
-            if is_above(middle)? { high = middle } else { low = middle + 1 }
-        }
-        Ok(Some(low))
+        first_where(start, |index| self.exact(expr, index).map(|value| value > bound))
     }
+
+    /// An index, at least `start`, from which `expr` never rises and passes below every bound.
+    fn falls_from(&self, expr: &Expr, start: i128) -> Option<i128> {
+        if let Some(polynomial) = self.polynomial(expr) {
+            let negated = polynomial.coefficients.iter().map(|own| -own).collect();
+            return Some(Polynomial::new(negated, polynomial.denominator).rises_from()?.max(start));
+        }
+        let falls = |expr: &Expr| if self.varies(expr) { self.falls_from(expr, start) } else { Some(start) };
+        match &expr.kind {
+            _ if !self.varies(expr) => None,
+            Kind::Binary(Binary::Subtract, left, right) if self.varies(right) => {
+                Some(falls(left)?.max(self.rises_from(right, start)?))
+            }
+            Kind::Binary(Binary::Subtract, left, _) => falls(left),
+            Kind::Binary(Binary::Add, left, right) => Some(falls(left)?.max(falls(right)?)),
+            _ => None,
+        }
+    }
+
+    /// An index, at least `start`, from which `expr` is known to be negative for ever.
+    pub(in crate::lang) fn negative_from(&self, expr: &Expr, start: i128) -> Option<i128> {
+        if !self.varies(expr) {
+            return self.constant(expr).filter(|&value| value < 0).map(|_| start);
+        }
+        let is_negative = |index| {
+            self.value(expr, index)
+                .map(|value| value < 0)
+                .or_else(|_| self.exact(expr, index).map(|value| value < BigInt::ZERO))
+        };
+        first_where(self.falls_from(expr, start)?, is_negative).ok()?
+    }
+}
+
+/// The first index from `start` on that passes a test which, once passed, stays passed.
+fn first_where(start: i128, passes: impl Fn(i128) -> Faulty<bool>) -> Faulty<Option<i128>> {
+    let (mut low, mut high, mut stride): (i128, i128, i128) = (start, start, 1);
+    while !passes(high)? {
+        if high == i128::MAX {
+            return Ok(None);
+        }
+        (low, high, stride) = (high + 1, high.saturating_add(stride), stride.saturating_mul(2));
+    }
+    while low < high {
+        let middle: i128 = low + (high.abs_diff(low) / 2) as i128;
+        if passes(middle)? { high = middle } else { low = middle + 1 }
+    }
+    Ok(Some(low))
 }

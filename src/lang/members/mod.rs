@@ -16,6 +16,7 @@ use std::collections::BinaryHeap;
 use num_integer::Integer;
 
 use super::fault::Faulty;
+pub(super) use binding::Binding;
 use endless::Endless;
 
 /// `first`, `first + step`, …, `last`; never empty.

@@ -40,7 +40,7 @@ impl Parser<'_> {
         self.symbol(by + 1) == "(" && !self.ahead(by + 1).spaced && self.symbol(by + 2) != "mod"
     }
 
-    fn arguments(&mut self) -> Faulty<Vec<Expr>> {
+    pub(super) fn arguments(&mut self) -> Faulty<Vec<Expr>> {
         self.bracketed(|parser| {
             let mut arguments = vec![parser.expression(0)?];
             while parser.eat(",") {
@@ -126,15 +126,12 @@ impl Parser<'_> {
 
     /// Whether a list or a word that an index touches begins here.
     pub(super) fn starts_indexed(&self) -> bool {
-        let mut open = 0;
-        let is_last = |&by: &usize| {
-            open += i32::from(self.symbol(by) == "[") - i32::from(self.symbol(by) == "]");
-            open == 0
-        };
-        (self.symbol(0) == "[" || matches!(self.peek().lexeme, Lexeme::Text(_)))
-            && (0..self.tokens.len() - self.next)
-                .find(is_last)
-                .is_some_and(|last| self.symbol(last + 1) == "[" && !self.ahead(last + 1).spaced)
+        let touches = |by: usize| self.symbol(by) == "[" && !self.ahead(by).spaced;
+        match self.peek().lexeme {
+            Lexeme::Text(_) => touches(1),
+            Lexeme::Symbol("[") => self.level_ahead().nth(1).is_some_and(|closing| touches(closing + 1)),
+            _ => false,
+        }
     }
 
     pub(super) fn indexed(&mut self) -> Faulty<Expr> {

@@ -248,7 +248,7 @@ impl Parser<'_> {
             Lexeme::Text(label) => Expr::new(Kind::Text(label), self.advance()),
             Lexeme::Name(name) => self.named(name),
             Lexeme::Symbol("(") => {
-                let mut inner: Expr = self.bracketed(|parser| parser.expression(0))?;
+                let mut inner: Expr = self.bracketed(Parser::whole_expression)?;
                 inner.span = self.since(start);
                 Ok(inner)
             }

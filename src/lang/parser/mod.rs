@@ -1,13 +1,15 @@
 //! Tokens to syntax trees: the cursor that the expression and set grammars share.
 
+mod arrow;
 mod call;
 mod definitions;
 mod expr;
 mod pattern;
 mod set;
 
+pub(super) use arrow::{arrow, vectors};
 pub(super) use call::{FUNCTIONS, PHI};
-use definitions::Definitions;
+use definitions::Definition;
 
 use super::fault::{Fault, Faulty, Span};
 use super::lexer::{Lexeme, Token, tokens};
@@ -28,16 +30,16 @@ struct Parser<'a> {
     is_game: bool,
     /// How many divisions have been read in the innermost `floor` or `ceil`.
     divisions: usize,
-    definitions: Definitions,
+    /// The names that `where` may not define, those that it has, and the nodes copied for them.
+    variables: &'a [String],
+    definitions: Vec<Definition>,
+    copied: usize,
 }
 
-/// `taken` tells the names that `where` may not define.
-pub(super) fn expression(text: &str, taken: &dyn Fn(&str) -> bool) -> Faulty<Expr> {
-    let mut parser: Parser = Parser::new(text)?;
-    parser.read_definitions(taken)?;
-    let expr: Expr = parser.expression(0)?;
-    parser.finish(())?;
-    parser.check_used().map(|()| expr)
+pub(super) fn expression(text: &str, variables: &[String]) -> Faulty<Expr> {
+    let mut parser = Parser { variables, ..Parser::new(text)? };
+    let expr = parser.whole_expression()?;
+    parser.finish(expr)
 }
 
 pub(super) fn set(text: &str, is_game: bool) -> Faulty<Set> {
@@ -65,7 +67,9 @@ impl<'a> Parser<'a> {
             loose_sign: None,
             is_game: false,
             divisions: 0,
-            definitions: Definitions::default(),
+            variables: &[],
+            definitions: Vec::new(),
+            copied: 0,
         })
     }
 
@@ -84,6 +88,17 @@ impl<'a> Parser<'a> {
     /// The symbol `by` tokens ahead, or "" if that token is none.
     fn symbol(&self, by: usize) -> &'static str {
         if let Lexeme::Symbol(symbol) = self.ahead(by).lexeme { symbol } else { "" }
+    }
+
+    /// How far ahead each token is that lies in the present bracket and in no further one, or is such a bracket.
+    fn level_ahead(&self) -> impl Iterator<Item = usize> {
+        let depths = (0..self.tokens.len() - self.next).scan(0, |depth: &mut usize, by| {
+            let before = *depth;
+            *depth = (before + usize::from(matches!(self.symbol(by), "(" | "[" | "{")))
+                .checked_sub(matches!(self.symbol(by), ")" | "]" | "}").into())?;
+            Some((by, before.min(*depth)))
+        });
+        depths.filter(|own| own.1 == 0).map(|own| own.0)
     }
 
     fn advance(&mut self) -> Span {

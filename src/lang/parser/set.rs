@@ -38,7 +38,7 @@ impl Parser<'_> {
         self.starts_value() || matches!(self.symbol(0), "{" | "[")
     }
 
-    fn list(&mut self, in_parentheses: bool) -> Faulty<Set> {
+    pub(super) fn list(&mut self, in_parentheses: bool) -> Faulty<Set> {
         let start: Span = self.peek().span;
         let mut items: Vec<Set> = Vec::new();
         let mut has_comma: bool = false;
@@ -85,7 +85,7 @@ impl Parser<'_> {
             return Err(Fault::new(second, "this may be a second game, or more moves of the first", fix));
         }
         if let Some(&(_, tuple)) = tuple.filter(|_| self.is_game && items.len() > 1) {
-            let fix = "nimscope plays on one heap; for one list of moves, leave out the inner brackets";
+            let fix = "write all the moves as vectors, with no bracket around them: (1,0),(0,1); for one heap, leave out the inner brackets";
             return Err(Fault::new(
                 tuple,
                 "this is a vector move, which takes from several heaps at once",
@@ -96,7 +96,7 @@ impl Parser<'_> {
     }
 
     /// Reads `...` and any end after it; `terms` are the items before it.
-    fn continued(&mut self, terms: Vec<Set>, start: Span) -> Faulty<Set> {
+    pub(super) fn continued(&mut self, terms: Vec<Set>, start: Span) -> Faulty<Set> {
         let dots: Span = self.advance();
         let has_end: bool = self.eat(",") || self.starts_value();
         let last: Option<Expr> = if has_end { Some(self.expression(ARITHMETIC)?) } else { None };
@@ -115,21 +115,8 @@ impl Parser<'_> {
                 "write `2i+1 for i in 0..9`",
             ));
         };
-        let Lexeme::Name(variable) = self.peek().lexeme.clone() else {
-            return Err(self.unexpected("a name"));
-        };
-        let span = self.advance();
-        self.check_unbound(&variable, span)?;
-        self.expect("in")?;
         let outer: bool = std::mem::replace(&mut self.if_filters, true);
-        let source: Set = self.range(ARITHMETIC)?;
-        if matches!(source.kind, SetKind::One(_))
-            && self.symbol(0) == ","
-            && self.written(self.tokens[self.next - 1].span) != "}"
-        {
-            let fix: &str = "put the list in braces: `2i for i in {1,2,3}`";
-            return Err(Fault::new(source.span, "`in` takes only this value, not the list after it", fix));
-        }
+        let (variable, source) = self.binder()?;
         let mut filter: Option<Expr> = None;
         while self.eat("if") {
             let condition: Expr = self.expression(0)?;
@@ -145,6 +132,25 @@ impl Parser<'_> {
         }
         let span: Span = self.since(item.span);
         Set::new(SetKind::Built(Arc::new(Built { body, variable, slot: 0, source, filter })), span)
+    }
+
+    /// What follows `for`.
+    pub(super) fn binder(&mut self) -> Faulty<(String, Set)> {
+        let Lexeme::Name(variable) = self.peek().lexeme.clone() else {
+            return Err(self.unexpected("a name"));
+        };
+        let span = self.advance();
+        self.check_unbound(&variable, span)?;
+        self.expect("in")?;
+        let source = self.range(ARITHMETIC)?;
+        if matches!(source.kind, SetKind::One(_))
+            && self.symbol(0) == ","
+            && self.written(self.tokens[self.next - 1].span) != "}"
+        {
+            let fix = "put the list in braces: `2i for i in {1,2,3}`";
+            return Err(Fault::new(source.span, "`in` takes only this value, not the list after it", fix));
+        }
+        Ok((variable, source))
     }
 
     /// A bracketed list, a named set, a range or one value, whose expressions are at `level` or tighter.

@@ -7,7 +7,7 @@ use crate::lang::Expression;
 fn they_mean_what_readers_expect() {
     #[rustfmt::skip]
     let known: &[(&str, i128)] = &[
-        ("m + j where m = n%(k+2), j = 10m", 22), ("2m where m = k+1", 8), ("n in (m*i for i in 1..) where m = k+1", 1),
+        ("m + j where m = n%(k+2), j = 10m", 22), ("2m where m = k+1", 8), ("(m where m = k) + (m where m = n)", 15), ("n in (m*i for i in 1..) where m = k+1", 1),
         ("[5,6,7,8][n%k+1]", 6), ("[1/0, 4][win]", 4), ("count(1..[2,9][win])", 9), ("k in [3,4][0]..3", 1),
         ("floor(-7/2)", -4), ("ceil(7/2)", 4), ("ceil(-7/2)", -3), ("ceil(7/-2)", -3), ("ceil(n/k)", 4), ("ceil(3n/5)", 8),
         ("floor(ceil(n/5)/2)", 1), ("floor(phi)", 1), ("ceil(phi*n)", 20), ("floor(2*phi*k)", 9), ("floor(-n*phi)", -20),

@@ -80,6 +80,7 @@ impl Explore {
         grundy: bool,
         context: &Context,
     ) -> Result<Explore> {
+        request.rule.schema().check_has("period")?;
         let colour = if grundy { Quantity::Grundy } else { Quantity::Win };
         let completed = Completed::new(request, &request.claims(claims), colour, context)?;
         Ok(Explore {

@@ -96,7 +96,7 @@ fn sequence(job: &Job, needs: &Needs) -> Quantity {
         .iter()
         .copied()
         .rfind(|own| needs.values.contains(own))
-        .unwrap_or(job.schema.periodic[0])
+        .unwrap_or(job.schema.main_sequence())
 }
 
 fn no_period(periodicity: Periodicity) -> Error {

@@ -3,10 +3,10 @@
 use num_bigint::BigUint;
 
 use super::Solution;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::games::convention::Convention;
 use crate::games::solved::{Analysis, Listing, WinningMoves};
 use crate::games::subtraction::Values;
-use crate::phrase::{Setting, phrase};
 
 impl Solution {
     /// A move is made in any one of `heaps`. One heap needs its outcome solved, and several their Grundy values.
@@ -22,12 +22,7 @@ impl Solution {
             return Ok(Analysis { wins, grundy: grundy.into_iter().collect(), moves: vec![moves] });
         }
         if self.convention.misere {
-            return Err(Error::input(phrase![
-                "several heaps under ",
-                Setting::Misere,
-                " are not supported: the XOR of Grundy values is wrong there"
-            ])
-            .help(phrase!["solve one heap, or leave out ", Setting::Misere]));
+            return Err(Convention::misere_sum());
         }
         let grundy: Vec<i128> =
             heaps.iter().map(|heap| self.value(Values::Grundy, heap)).collect::<Result<_>>()?;

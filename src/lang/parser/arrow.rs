@@ -1,0 +1,186 @@
+//! The grammar of arrow rules. Tightest first: a position, `if … else`, `for` and `if`, comma, `except`.
+
+use super::Parser;
+use crate::lang::arrow::{Arrow, MAX_COORDINATES, Target};
+use crate::lang::fault::{Fault, Faulty, Span};
+use crate::lang::lexer::Lexeme;
+use crate::lang::scope::is_reserved;
+use crate::lang::tree::{Binary, Expr, Kind, Set, SetKind, Unary};
+use crate::text::counted;
+
+/// What the items being read are.
+#[derive(Clone, Copy)]
+struct Form<'a> {
+    coordinates: &'a [String],
+    /// Whether a tuple is subtracted from the position.
+    is_vector: bool,
+}
+
+/// `None` if the text has no arrow.
+pub(in crate::lang) fn arrow(text: &str) -> Faulty<Option<Arrow>> {
+    let mut parser = Parser::new(text)?;
+    if !parser.tokens.iter().any(|token| token.lexeme == Lexeme::Symbol("->")) {
+        return Ok(None);
+    }
+    let coordinates = parser.coordinates()?;
+    parser.expect("->")?;
+    parser.rule(coordinates, false).map(Some)
+}
+
+/// `None` unless the text begins as vector moves do.
+pub(in crate::lang) fn vectors(text: &str) -> Faulty<Option<Arrow>> {
+    let mut parser = Parser::new(text)?;
+    parser.eat("{");
+    let first = if parser.symbol(0) == "(" { parser.arguments().unwrap_or_default() } else { Vec::new() };
+    if first.len() < 2 || !matches!((parser.symbol(0), parser.symbol(1)), (",", "(") | ("for" | "if", _)) {
+        return Ok(None);
+    }
+    let Some(names) = ["x", "y", "z"].get(..first.len()) else {
+        let fix = "for more, write an arrow rule: (a,b,c,d) -> (a-1,b,c,d), (a,b-1,c,d-1)";
+        return Err(Fault::new(parser.since(first[0].span), "a vector move has two or three parts", fix));
+    };
+    Parser::new(text)?.rule(names.iter().map(|name| name.to_string()).collect(), true).map(Some)
+}
+
+impl Parser<'_> {
+    fn rule(mut self, coordinates: Vec<String>, is_vector: bool) -> Faulty<Arrow> {
+        let target = self.targets(Form { coordinates: &coordinates, is_vector })?;
+        self.finish(Arrow::new(self.text, coordinates, target))
+    }
+
+    fn coordinates(&mut self) -> Faulty<Vec<String>> {
+        let (is_bracketed, mut names) = (self.eat("("), Vec::new());
+        loop {
+            let span = self.peek().span;
+            match self.peek().lexeme.clone() {
+                Lexeme::Name(name) if !is_reserved(&name) && !names.contains(&name) => names.push(name),
+                _ => {
+                    let fix =
+                        "before the arrow, give each coordinate a name of its own: n -> … or (x,y) -> …";
+                    return Err(Fault::new(span, "expected a new name for a coordinate here", fix));
+                }
+            }
+            if names.len() > MAX_COORDINATES {
+                let cause = format!("this is past the limit of {MAX_COORDINATES} coordinates");
+                return Err(Fault::new(
+                    span,
+                    cause,
+                    "heaps that are played apart can be one coordinate, and a sum",
+                ));
+            }
+            self.advance();
+            if !self.eat(",") {
+                break;
+            }
+        }
+        if is_bracketed {
+            self.expect(")")?;
+        }
+        Ok(names)
+    }
+
+    fn targets(&mut self, form: Form) -> Faulty<Target> {
+        self.nested(|parser| {
+            let (start, mut items) = (parser.peek().span, Vec::new());
+            parser.if_filters = true;
+            while !matches!(parser.symbol(0), ")" | "}") || !items.is_empty() {
+                if parser.symbol(0) == "..." {
+                    items = vec![parser.pattern_of(items, start)?];
+                } else {
+                    let item = parser.conditional(form)?;
+                    items.push(parser.clauses(item)?);
+                }
+                if !parser.eat(",") {
+                    break;
+                }
+            }
+            let all = if items.len() == 1 { items.remove(0) } else { Target::Group(items) };
+            if form.coordinates.len() > 1 || !parser.eat("except") {
+                return Ok(all);
+            }
+            Ok(Target::Except(Box::new(all), parser.list(false)?))
+        })
+    }
+
+    fn pattern_of(&mut self, items: Vec<Target>, start: Span) -> Faulty<Target> {
+        let term = |item: Target| match item {
+            Target::Position(mut parts) if parts.len() == 1 => Set::new(SetKind::One(parts.remove(0)), start),
+            _ => Err(Fault::new(
+                self.peek().span,
+                "dots continue only plain numbers",
+                "use `for`: (x-i,y) for i in 1..k",
+            )),
+        };
+        let terms = items.into_iter().map(term).collect::<Faulty<_>>()?;
+        self.continued(terms, start).map(Target::Heaps)
+    }
+
+    /// A target with its first `if`, which may have an `else`.
+    fn conditional(&mut self, form: Form) -> Faulty<Target> {
+        let yes = self.target(form)?;
+        let is_choice = self
+            .level_ahead()
+            .skip(1)
+            .map(|by| self.symbol(by))
+            .find(|next| matches!(*next, "," | "for" | "if" | "else"));
+        if self.symbol(0) != "if" || is_choice != Some("else") {
+            return Ok(yes);
+        }
+        let span = self.advance();
+        let condition = self.expression(0)?;
+        self.expect("else")?;
+        let no = self.nested(|parser| parser.conditional(form))?;
+        let otherwise = Expr::unary(Unary::Not, condition.clone(), span)?;
+        Ok(Target::Group(vec![Target::If(condition, Box::new(yes)), Target::If(otherwise, Box::new(no))]))
+    }
+
+    fn clauses(&mut self, item: Target) -> Faulty<Target> {
+        if self.eat("for") {
+            let (variable, source) = self.binder()?;
+            Ok(Target::For { variable, source, body: Box::new(self.nested(|parser| parser.clauses(item))?) })
+        } else if self.eat("if") {
+            Ok(Target::If(self.expression(0)?, Box::new(self.nested(|parser| parser.clauses(item))?)))
+        } else {
+            Ok(item)
+        }
+    }
+
+    fn target(&mut self, form: Form) -> Faulty<Target> {
+        let (start, opening, wanted) = (self.peek().span, self.symbol(0), form.coordinates.len());
+        if self.peek().lexeme == Lexeme::Name("split".into()) && self.symbol(1) == "(" && !form.is_vector {
+            self.advance();
+            return Ok(Target::Split(Box::new(self.bracketed(|parser| parser.targets(form))?)));
+        }
+        let parts = match opening {
+            "{" => return self.bracketed(|parser| parser.targets(form)),
+            "(" if wanted > 1 => self.arguments()?,
+            _ => match self.range(0)? {
+                Set { kind: SetKind::One(value), .. } => vec![value],
+                set if wanted == 1 && (opening != "(" || set.items().len() == 1) => {
+                    return Ok(Target::Heaps(set));
+                }
+                _ => Vec::new(),
+            },
+        };
+        if parts.len() != wanted {
+            let cause = format!("a position of this game has {}", counted(wanted, "coordinate"));
+            let fix = match form.coordinates {
+                [_] => {
+                    "for several heaps side by side, write split(a, b); for a choice of moves, {a, b}".into()
+                }
+                names => format!("write each in brackets, in the order ({})", names.join(",")),
+            };
+            return Err(Fault::new(self.since(start), cause, fix));
+        }
+        let left = |(name, part): (&String, Expr)| {
+            let coordinate = Expr::new(Kind::Variable { name: name.clone(), slot: 0 }, part.span)?;
+            match part.kind {
+                _ if !form.is_vector => Ok(part),
+                Kind::Number(0) => Ok(coordinate),
+                Kind::Unary(Unary::Negate, added) => Expr::binary(Binary::Add, coordinate, *added),
+                _ => Expr::binary(Binary::Subtract, coordinate, part),
+            }
+        };
+        form.coordinates.iter().zip(parts).map(left).collect::<Faulty<_>>().map(Target::Position)
+    }
+}
