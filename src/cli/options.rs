@@ -150,8 +150,9 @@ impl GameOptions {
         let game = game.ok_or_else(|| {
             Error::input("no game is given").help("list its moves, as in 1,3,4 or 1,2,k k=3..60")
         })?;
-        let mut request = Request::new(&game)?;
-        request.assignments = assignments;
+        let mut request = assignments
+            .iter()
+            .fold(Request::new(&game)?, |request, (name, values)| request.with(name, values));
         request.convention = Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot);
         Ok(request)
     }

@@ -44,3 +44,16 @@ impl BuiltIn {
         BUILT_IN.iter().find(|game| game.name.eq_ignore_ascii_case(name.trim()))
     }
 }
+
+/// Classic games, as the rules that their names stand for.
+pub(super) const NAMED: [(&str, &str); 9] = [
+    ("nim", "all"),
+    ("kayles", "0.77"),
+    ("dawson", "0.137"),
+    ("officers", "0.6"),
+    ("lasker", "4.[3]"),
+    ("grundys_game", "n -> split(a, n-a) for a in 1..(n-1)/2"),
+    ("wythoff", "(x,y) -> {(x-i,y), (x,y-i), (x-i,y-i)} for i in 1.."),
+    ("euclid", "(x,y) -> (x-i*y,y) for i in 1.. if y>0, (x,y-i*x) for i in 1.. if x>0"),
+    ("fibonacci_nim", "(n,m) -> (n-i,2i) for i in 1..m"),
+];

@@ -2,12 +2,18 @@
 
 use std::sync::Arc;
 
-use super::builtin::{BUILT_IN, BuiltIn};
+use super::builtin::{BUILT_IN, BuiltIn, NAMED};
 use super::rule::Rule;
+use super::splitting::Code;
 use super::subtraction::{HEAP, MoveList};
 use crate::error::{Error, Result};
 use crate::lang::{Arrow, SetExpression, nearest, set_names};
 use crate::text::joined;
+
+/// The rule that `game` stands for, if it names a classic game.
+pub(crate) fn named_rule(game: &str) -> Option<&'static str> {
+    NAMED.iter().find(|named| named.0.eq_ignore_ascii_case(game.trim())).map(|named| named.1)
+}
 
 /// `game` is a rule, or the name of a built-in game.
 pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static BuiltIn>)> {
@@ -31,6 +37,9 @@ pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static B
 
 /// The method follows from the tree, so that every spelling of a subtraction game gets its kernels and proofs.
 fn rule(text: &str) -> Result<Arc<dyn Rule>> {
+    if let Some(code) = Code::parse(text)? {
+        return Ok(Arc::new(code));
+    }
     Ok(match Arrow::parse(text)? {
         Some(arrow) => match arrow.moves(HEAP) {
             Some(moves) => Arc::new(MoveList { moves, is_arrow: true }),
@@ -45,9 +54,8 @@ fn rule(text: &str) -> Result<Arc<dyn Rule>> {
 
 /// Why a game that is one name, and has no values, is none.
 pub(crate) fn unknown_game(name: &str) -> Error {
-    let known = || BUILT_IN.iter().map(|game| game.name).chain(set_names());
-    let fix = match nearest(name, known().chain(["nim"])) {
-        Some("nim") => "did you mean Nim? Its moves are `all`.".to_string(),
+    let known = || BUILT_IN.iter().map(|game| game.name).chain(NAMED.map(|named| named.0)).chain(set_names());
+    let fix = match nearest(name, known()) {
         Some(known) => format!("did you mean `{known}`?"),
         None => format!("list the moves, as in 1,3,4, or name one of {}.", joined(known(), ", ")),
     };

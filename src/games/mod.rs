@@ -7,10 +7,11 @@ mod rule;
 mod schema;
 mod search;
 mod solved;
+mod splitting;
 pub(crate) mod subtraction;
 
 pub(crate) use builtin::{BUILT_IN, BuiltIn};
-pub(crate) use choice::{parse_game, unknown_game};
+pub(crate) use choice::{named_rule, parse_game, unknown_game};
 pub use convention::Convention;
 pub use rule::Description;
 pub(crate) use rule::Rule;

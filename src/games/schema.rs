@@ -1,6 +1,7 @@
 //! What a game has: its coordinates, and the quantities that solving it supplies to expressions.
 
 use crate::error::Error;
+use crate::sequence::Column;
 
 /// A value that a solved game has at every position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,18 @@ pub enum Quantity {
 }
 
 impl Quantity {
+    /// Replaces `out` with this quantity, where the positions have these Grundy values.
+    pub(super) fn of_grundy(self, values: Vec<i128>, out: &mut Column) {
+        if self == Quantity::Grundy {
+            return *out = Column::Integers(values);
+        }
+        let is_true = |&value: &i128| (value == 0) == (self == Quantity::Lose);
+        let word = |cells: &[i128]| {
+            cells.iter().take(64).rev().fold(0, |word, value| word << 1 | u64::from(is_true(value)))
+        };
+        out.truths().append(values.len(), |done| word(&values[done..]));
+    }
+
     /// Its name in expressions and over columns.
     pub fn name(self) -> &'static str {
         match self {
@@ -44,7 +57,7 @@ impl Reading {
                 "`solve` shows where the winning moves lead",
             ),
             _ => (
-                "periods are found only for a list of moves, such as 1,2,k".into(),
+                "periods are found only for a list of moves or a code, such as 1,2,k or 0.77".into(),
                 "`table`, `check`, `heatmap` and `solve` take this rule",
             ),
         };

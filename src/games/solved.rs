@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigUint;
 
+use super::convention::Convention;
 use super::schema::Quantity;
 use crate::error::{Error, Result};
 use crate::lang::HeapRange;
@@ -62,6 +63,27 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// Of heaps with these Grundy values. `moves` gives those in the heap at an index that leave a value.
+    pub(super) fn of_sum(
+        grundy: Vec<i128>,
+        misere: bool,
+        listing: Listing,
+        mut moves: impl FnMut(usize, i128) -> Result<WinningMoves>,
+    ) -> Result<Analysis> {
+        if misere && grundy.len() > 1 {
+            return Err(Convention::misere_sum());
+        }
+        let sum = grundy.iter().fold(0, |sum, value| sum ^ value);
+        let each = grundy.iter().enumerate().map(|(index, value)| {
+            if sum != 0 && listing.listed > 0 {
+                moves(index, value ^ sum)
+            } else {
+                Ok(WinningMoves::default())
+            }
+        });
+        Ok(Analysis { wins: sum != 0, moves: each.collect::<Result<_>>()?, grundy })
+    }
+
     /// The Grundy value of the whole position.
     pub fn grundy_sum(&self) -> Option<i128> {
         self.grundy.iter().copied().reduce(|sum, value| sum ^ value)
@@ -87,7 +109,7 @@ pub(crate) struct Listing {
 pub struct WinningMoves {
     /// Ascending, with none left out before the last.
     pub smallest: Vec<BigUint>,
-    /// For an arrow rule, in place of those: what the moves leave, the largest first.
+    /// For an arrow rule or a code, in place of those: what the moves leave, the largest first.
     pub next: Vec<Leaves>,
     /// How many were found.
     pub count: u128,

@@ -133,7 +133,7 @@ impl Display for Set {
         let is_one = |expr: &Expr| matches!(expr.kind, Kind::Number(1));
         match &self.kind {
             SetKind::One(value) => write!(out, "{value}"),
-            SetKind::Range { first, last: None, step: None } if is_one(first) => out.write_str("all"),
+            _ if self.is_all() => out.write_str("all"),
             SetKind::Range { first, last, step } => {
                 write!(
                     out,

@@ -403,6 +403,14 @@ impl Set {
         found
     }
 
+    /// Whether it is written as `all` or `1..`.
+    pub(crate) fn is_all(&self) -> bool {
+        matches!(
+            self.kind,
+            SetKind::Range { first: Expr { kind: Kind::Number(1), .. }, last: None, step: None }
+        )
+    }
+
     /// The items of a list; any other set is its own one item.
     pub(crate) fn items(&self) -> &[Set] {
         if let SetKind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::games::{
-    BUILT_IN, BuiltIn, Convention, Description, Needs, Quantity, Rule, Schema, parse_game, unknown_game,
+    BUILT_IN, BuiltIn, Convention, Description, Needs, Quantity, Rule, Schema, named_rule, parse_game,
+    unknown_game,
 };
 use crate::io::{Input, Wanted};
 use crate::lang::{Env, Expression, SetExpression, Texts, is_reserved};
@@ -40,6 +41,8 @@ pub struct Request {
     pub trusts_observed: bool,
     pub(crate) rule: Arc<dyn Rule>,
     pub(crate) built_in: Option<&'static BuiltIn>,
+    /// The name of a classic game, with the rule that it is if it turns out to be a parameter.
+    pub(super) named: Option<(String, Arc<dyn Rule>)>,
     /// A query's own values for names that turn out to be needed and have no others; `None` for a built-in game's.
     pub(super) defaults: Option<Vec<(String, String)>>,
 }
@@ -47,7 +50,12 @@ pub struct Request {
 impl Request {
     /// `game` is a rule, such as `1,2,k`, or the name of a built-in game.
     pub fn new(game: &str) -> Result<Request> {
-        parse_game(game).map(|(rule, built_in)| Request::of(rule, built_in))
+        let (rule, built_in) = parse_game(game)?;
+        let Some(classic) = named_rule(game) else { return Ok(Request::of(rule, built_in)) };
+        Ok(Request {
+            named: Some((game.trim().to_lowercase(), rule)),
+            ..Request::of(parse_game(classic)?.0, None)
+        })
     }
 
     pub(super) fn of(rule: Arc<dyn Rule>, built_in: Option<&'static BuiltIn>) -> Request {
@@ -61,6 +69,7 @@ impl Request {
             trusts_observed: false,
             rule,
             built_in,
+            named: None,
             defaults,
         }
     }
@@ -68,6 +77,9 @@ impl Request {
     /// Gives a variable its values: a number, or a set such as `3..60` or `2..k step 2`.
     #[must_use]
     pub fn with(mut self, name: &str, values: impl ToString) -> Request {
+        if let Some((_, rule)) = self.named.take_if(|named| named.0.eq_ignore_ascii_case(name)) {
+            self.rule = rule;
+        }
         self.assignments.push((name.to_lowercase(), values.to_string()));
         self
     }
@@ -97,7 +109,11 @@ impl Request {
             .filter(|_| !self.convention.overshoot)
             .and_then(|moves| moves.never_fitting(&self.along()));
         let never = never.map(|size| format!("`n` is the size of the heap, so the move {size} never fits; if n is meant as a parameter, call it k"));
-        doubtful.into_iter().map(note).chain(never).collect()
+        let text = self.rule.text().trim();
+        let number = self.rule.moves().filter(|moves| moves.is_number() && text.contains('.'));
+        let number = number
+            .map(|moves| format!("{text} is read as the move {}; for a code, write code({text})", moves.set));
+        doubtful.into_iter().map(note).chain(never).chain(number).collect()
     }
 
     /// Whether the game has this value.
@@ -263,7 +279,8 @@ impl Request {
             Some(values) => Heaps::Set(Box::new(values.resolve(&grid.names)?)),
             None if heaps_in_rows => Heaps::Rows,
             None if has_heaps => {
-                return Err(Error::input(format!("the heap `{heap}` has no value"))
+                let what = if schema.coordinates.len() > 1 { "coordinate" } else { "heap" };
+                return Err(Error::input(format!("the {what} `{heap}` has no value"))
                     .help(format!("give it values, as in {heap}=0..100")));
             }
             None => Heaps::None,

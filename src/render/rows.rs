@@ -33,7 +33,9 @@ pub fn rows(
     mut out: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Tally> {
     let heading = &rows.heading;
-    let keys: Vec<_> = heading.names().into_iter().filter(|_| format == Format::Json).map(quoted).collect();
+    let key = |(index, name)| format!("{}{}: ", if index == 0 { ",\n  {" } else { ", " }, quoted(name));
+    let keys: Vec<_> =
+        heading.names().into_iter().filter(|_| format == Format::Json).enumerate().map(key).collect();
     // What comes before the first row, in place of so many of its bytes; after the last; and instead of any.
     let (opening, skipped, closing, empty) = match format {
         Format::Csv => (csv_header(heading), 0, "", csv_header(heading)),
@@ -76,19 +78,19 @@ fn write_cell(cell: &Cell, out: &mut Vec<u8>) {
     }
 }
 
-/// Each row after a comma. It says whether a number is past those that floating point holds.
+/// Each key holds all that comes before its value. It says whether a number is past those that floating point holds.
 fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u8>) -> bool {
     let mut is_long = false;
     for line in heading.lines(batch) {
-        out.extend(b",\n  {");
-        for (index, (key, (field, row))) in keys.iter().zip(line).enumerate() {
-            [if index == 0 { "" } else { ", " }, key, ": "]
-                .iter()
-                .for_each(|text| out.extend(text.as_bytes()));
+        for (key, (field, row)) in keys.iter().zip(line) {
+            out.extend_from_slice(key.as_bytes());
             match batch.columns[field].cell(row) {
                 Cell::Unknown => out.extend(b"null"),
+                Cell::Integer(small) if small.unsigned_abs() < 1 << 53 => {
+                    out.extend_from_slice(itoa::Buffer::new().format(small as i64).as_bytes())
+                }
                 number @ (Cell::Integer(_) | Cell::Big(_)) => {
-                    is_long |= !matches!(number, Cell::Integer(small) if small.unsigned_abs() < 1 << 53);
+                    is_long = true;
                     write_cell(&number, out)
                 }
                 text => out.extend(quoted(&text.to_string()).as_bytes()),

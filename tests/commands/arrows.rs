@@ -116,7 +116,7 @@ fn a_bad_rule_is_refused_with_the_cause() {
         ("table '(1,0),(0,1)' x=1 y=1 --move", "only a list of moves has `move`"),
         ("check '(1,0),(0,1)' x=1 y=1 --claim 'period == 2'", "periods are found only"),
         ("periods '(1,0),(0,1)' x=1", "periods are found only"),
-        ("explore '(1,0),(0,1)'", "periods are found only"),
+        ("explore '(1,0),(0,1)'", "only a list of moves"),
         ("discover '(1,0),(0,1)'", "only for a list of moves"),
         ("solve '(1,0),(0,1)' x=1 --heaps 1,2", "one coordinate"),
         ("table 'n -> n-1' n=3 --overshoot", "lists of moves"),

@@ -3,6 +3,7 @@
 mod arrows;
 mod cases;
 mod check;
+mod codes;
 mod docs;
 #[cfg(unix)]
 mod files;

@@ -116,9 +116,9 @@ fn a_proof_that_is_asked_for_is_printed() {
 
 #[test]
 fn an_unknown_game_is_told_the_nearest() {
-    refuses("periods nimm", "did you mean Nim? Its moves are `all`");
+    refuses("periods nimm", "did you mean `nim`?");
     refuses("discover sqares", "did you mean `squares`");
-    refuses("table chess n=1", "cf1194d, boj5386, all");
+    refuses("table chess n=1", "cf1194d, boj5386, nim");
     assert_eq!(rows("periods size size=2"), ["2,0,4,proved,"]);
 }
 

@@ -108,38 +108,23 @@ impl Solved for Searched {
 
     fn read(&self, quantity: Quantity, line: Line, out: &mut Column) -> Result<()> {
         let values = line.heaps.iter().map(|heap| Ok(i128::from(self.solved(line.slots, &heap)?.1)));
-        let values = values.collect::<Result<Vec<_>>>()?;
-        if quantity == Quantity::Grundy {
-            *out = Column::Integers(values);
-        } else {
-            let word = |cells: &[i128]| {
-                cells.iter().take(64).rev().fold(0, |word, &value| {
-                    word << 1 | u64::from((value == 0) == (quantity == Quantity::Lose))
-                })
-            };
-            out.truths().append(values.len(), |done| word(&values[done..]));
-        }
+        quantity.of_grundy(values.collect::<Result<_>>()?, out);
         Ok(())
     }
 
     fn analyse(&self, heaps: &[BigUint], listing: Listing) -> Result<Analysis> {
-        if self.misere && heaps.len() > 1 {
-            return Err(Convention::misere_sum());
-        }
         let solved = heaps.iter().map(|heap| self.solved(&self.slots, heap)).collect::<Result<Vec<_>>>()?;
-        let sum = solved.iter().fold(0, |sum, own| sum ^ own.1);
-        let moves = |&(key, value): &(Key, Entry)| {
-            let is_listed = sum != 0 && listing.listed > 0;
-            let mut next = if is_listed {
-                self.explorer.borrow_mut().options_of_value(key, value ^ sum)?
-            } else {
-                Vec::new()
-            };
-            let count = next.len() as u128;
-            next.truncate(listing.listed);
-            Ok(WinningMoves { next, count, is_complete: listing.listed > 0, ..WinningMoves::default() })
-        };
-        let moves = solved.iter().map(moves).collect::<Result<_>>()?;
-        Ok(Analysis { wins: sum != 0, grundy: solved.iter().map(|own| own.1.into()).collect(), moves })
+        Analysis::of_sum(
+            solved.iter().map(|own| own.1.into()).collect(),
+            self.misere,
+            listing,
+            |index, wanted| {
+                let mut next =
+                    self.explorer.borrow_mut().options_of_value(solved[index].0, wanted as Entry)?;
+                let count = next.len() as u128;
+                next.truncate(listing.listed);
+                Ok(WinningMoves { next, count, is_complete: true, ..WinningMoves::default() })
+            },
+        )
     }
 }

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
+use super::nim::Nim;
 use super::solution::{Solution, Solver, Want, Wants};
 use super::values::Values;
 use super::{HEAP, Subtraction};
@@ -57,8 +58,12 @@ impl Rule for MoveList {
         let game = Subtraction::new(self.moves.clone(), &variables[..variables.len() - 1], convention)?;
         let mut solver = Solver::new(limits);
         solver.trust_observed = needs.trusts_observed;
+        let is_nim = convention == Convention::NORMAL && self.moves.set.is_all();
         let asked = [Values::Outcome, Values::Grundy].map(|values| {
-            let among = |list: &[Quantity]| list.iter().any(|&quantity| Values::of(quantity) == values);
+            let among = |list: &[Quantity]| {
+                !(is_nim && values == Values::Grundy)
+                    && list.iter().any(|&quantity| Values::of(quantity) == values)
+            };
             let if_cheap = among(&needs.if_cheap) && !among(&needs.values);
             (
                 values,
@@ -66,7 +71,8 @@ impl Rule for MoveList {
                 Want { period: among(&needs.periods), if_cheap, ..Want::default() },
             )
         });
-        Ok(Box::new(ListSolver { game, solver, asked, solved: None }))
+        let solver = Box::new(ListSolver { game, solver, asked, solved: None });
+        Ok(if is_nim { Box::new(Nim(solver)) } else { solver })
     }
 
     fn moves(&self) -> Option<&SetExpression> {

@@ -3,6 +3,7 @@
 pub(crate) mod engine;
 mod list;
 mod moves;
+mod nim;
 pub(crate) mod period;
 pub(crate) mod records;
 pub(crate) mod segments;

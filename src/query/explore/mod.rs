@@ -80,7 +80,10 @@ impl Explore {
         grundy: bool,
         context: &Context,
     ) -> Result<Explore> {
-        request.rule.schema().check_has("period")?;
+        if request.rule.moves().is_none() {
+            return Err(Error::input("only a list of moves can be explored, such as 1,2,k")
+                .help("`table`, `check`, `heatmap` and `solve` take this rule"));
+        }
         let colour = if grundy { Quantity::Grundy } else { Quantity::Win };
         let completed = Completed::new(request, &request.claims(claims), colour, context)?;
         Ok(Explore {

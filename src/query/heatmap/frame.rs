@@ -82,7 +82,8 @@ impl Frame {
         if varying.len() > 2 {
             let by_point =
                 phrase!["; or leave out n, and colour each game as a whole with ", Setting::Color, " period"];
-            let has_heap = varying.len() == 3 && varying[2].name == job.along();
+            let has_heap =
+                varying.len() == 3 && varying[2].name == job.along() && !job.schema.periodic.is_empty();
             return Err(Error::input(format!("a picture has two axes, but {} all vary", listed(&varying)))
                 .help(phrase![
                     "give all but two of them one value, as in ",

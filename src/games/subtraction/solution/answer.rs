@@ -26,12 +26,6 @@ impl Solution {
         }
         let grundy: Vec<i128> =
             heaps.iter().map(|heap| self.value(Values::Grundy, heap)).collect::<Result<_>>()?;
-        let sum: i128 = grundy.iter().fold(0, |sum, value| sum ^ value);
-        let each = heaps
-            .iter()
-            .zip(&grundy)
-            .filter(|_| sum != 0)
-            .map(|(heap, value)| moves(Values::Grundy, heap, value ^ sum));
-        Ok(Analysis { wins: sum != 0, moves: each.collect::<Result<_>>()?, grundy })
+        Analysis::of_sum(grundy, false, listing, |index, wanted| moves(Values::Grundy, &heaps[index], wanted))
     }
 }

@@ -1,0 +1,95 @@
+//! Octal and hexadecimal codes. Digit t says what taking t tokens may leave: bit i stands for i non-empty heaps.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::error::{Error, Result};
+use crate::lang::whole_number;
+
+/// Each digit costs a step for every heap.
+const MAX_DIGITS: usize = 1000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Code {
+    pub(super) text: String,
+    /// From the one before the point on.
+    digits: Vec<u8>,
+    /// These follow for ever.
+    repeat: Vec<u8>,
+}
+
+impl Code {
+    /// `None` if the text does not look like a code, or is a whole number such as `4.0`.
+    pub(crate) fn parse(text: &str) -> Result<Option<Code>> {
+        let lower = text.trim().to_lowercase();
+        let marked = lower.strip_prefix("code(").and_then(|rest| rest.strip_suffix(')')).map(str::trim);
+        let is_code = |&(before, after): &(&str, &str)| {
+            let has_digits =
+                after.chars().all(|letter| letter.is_ascii_alphanumeric() || "[]".contains(letter));
+            has_digits
+                && !after.is_empty()
+                && before.len() <= 1
+                && before.chars().all(|letter| letter.is_ascii_hexdigit())
+        };
+        let refusal = |cause: &str, fix: &str| Error::input(cause).in_text(text, 0..text.len()).help(fix);
+        let (before, after) = match (marked.unwrap_or(&lower).split_once('.').filter(is_code), marked) {
+            (None, Some(_)) => {
+                return Err(refusal("this is no code", "write its point and digits, as in code(0.77)"));
+            }
+            (Some(parts), _) if marked.is_some() || whole_number(&lower).is_err() => parts,
+            _ => return Ok(None),
+        };
+        let (once, repeat) =
+            after.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((after, ""));
+        let digits = |part: &str| {
+            let digit = |letter: char| {
+                letter.to_digit(16).map(|digit| digit as u8).ok_or_else(|| {
+                    refusal(
+                        &format!("`{letter}` is no digit of a code"),
+                        "use 0 to 9 and A to F; digits in brackets at the end repeat, as in 0.[3]",
+                    )
+                })
+            };
+            part.chars().map(digit).collect::<Result<Vec<_>>>()
+        };
+        let (digits, mut repeat) = (digits(&format!("{before:0>1}{once}"))?, digits(repeat)?);
+        if digits[0] & 3 != 0 {
+            let fix = "a move that takes nothing must split, so a code begins with 0, 4, 8 or C; a list of moves holds whole numbers";
+            return Err(refusal("this is neither a code nor a whole number", fix));
+        }
+        if digits.len() + repeat.len() > MAX_DIGITS {
+            return Err(refusal(
+                &format!("this code is past the limit of {MAX_DIGITS} digits"),
+                "write it as an arrow rule",
+            ));
+        }
+        if repeat.iter().all(|&digit| digit == 0) {
+            repeat.clear();
+        }
+        Ok(Some(Code { text: text.to_string(), digits, repeat }))
+    }
+
+    /// Each number of tokens up to `heap` that may be taken, with its digit.
+    pub(super) fn takes(&self, heap: usize) -> impl Iterator<Item = (usize, u8)> {
+        (0..=heap)
+            .zip(self.digits.iter().chain(self.repeat.iter().cycle()).copied())
+            .filter(|take| take.1 != 0)
+    }
+
+    /// The most tokens that a move takes, if there is a most.
+    pub(super) fn largest_take(&self) -> Option<usize> {
+        self.repeat.is_empty().then(|| self.digits.iter().rposition(|&digit| digit != 0).unwrap_or(0))
+    }
+
+    /// The most heaps that a move leaves, and at least 1.
+    pub(super) fn most_parts(&self) -> usize {
+        self.digits.iter().chain(&self.repeat).map(|digit| (digit | 2).ilog2() as usize).max().unwrap_or(1)
+    }
+}
+
+impl Display for Code {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let spelt = |digits: &[u8]| String::from_iter(digits.iter().map(|digit| format!("{digit:X}")));
+        write!(out, "{:X}.{}", self.digits[0], spelt(&self.digits[1..]))?;
+        if self.repeat.is_empty() { Ok(()) } else { write!(out, "[{}]", spelt(&self.repeat)) }
+    }
+}
