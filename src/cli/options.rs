@@ -18,7 +18,7 @@ use crate::{Convention, Error, Result};
 /// The game and its convention.
 #[derive(Clone, Debug, Args)]
 pub(super) struct GameOptions {
-    /// The moves (1,2,k · 'powers(k)' · 1..n/2 · cf1194d), then the values of each variable (k=3..60 n=0..100)
+    /// The game (1,2,k · 'powers(k)' · 1..n/2 · cf1194d · 0.77 · wythoff · 'n -> n/2 if n>0'), then the values of each variable (k=3..60 n=0..100)
     #[arg(value_name = "GAME and NAME=VALUES", allow_negative_numbers = true)]
     pub(super) words: Vec<String>,
     /// A player with no move wins

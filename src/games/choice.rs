@@ -37,7 +37,10 @@ pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static B
 
 /// The method follows from the tree, so that every spelling of a subtraction game gets its kernels and proofs.
 fn rule(text: &str) -> Result<Arc<dyn Rule>> {
-    if let Some(code) = Code::parse(text)? {
+    // `2.0k` is a list, though it begins like a code.
+    if let Some(code) =
+        Code::parse(text).or_else(|error| SetExpression::parse_moves(text).map(|_| None).or(Err(error)))?
+    {
         return Ok(Arc::new(code));
     }
     Ok(match Arrow::parse(text)? {

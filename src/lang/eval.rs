@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::fault::{Fault, Faulty, Span};
-use super::functions::{fibonacci_low, times_phi};
+use super::golden::{fibonacci_low, times_phi};
 use super::scope::misplaced_text;
 use super::tree::{Binary, Expr, Kind, Unary};
 use crate::phrase::{Setting, phrase};

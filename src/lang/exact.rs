@@ -6,7 +6,7 @@ use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use super::eval::{Env, chosen, division_by_zero, negative};
 use super::fault::{Fault, Faulty, Span};
-use super::functions::times_phi;
+use super::golden::times_phi;
 use super::members::Members;
 use super::scope::misplaced_text;
 use super::tree::{Binary, Expr, Kind, Set, SetKind, Unary};

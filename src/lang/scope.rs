@@ -3,16 +3,11 @@
 use std::sync::Arc;
 
 use super::fault::{Fault, Faulty, Span, nearest};
-use super::lexer::KEYWORDS;
-use super::parser::{FUNCTIONS, PHI};
+
+use super::names::{FUNCTIONS, PHI};
 use super::sequence::set_names;
 use super::tree::{Built, Expr, Kind, Set, SetKind, Unary};
 use crate::phrase::{Setting, phrase};
-
-/// Whether the language itself uses `name`, so that no variable can.
-pub(crate) fn is_reserved(name: &str) -> bool {
-    KEYWORDS.into_iter().chain(FUNCTIONS).chain(["true", "false"]).chain(set_names()).any(|word| word == name)
-}
 
 /// The names in reach; a name's slot is its index.
 pub(super) struct Scope(pub(super) Vec<String>);

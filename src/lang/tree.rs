@@ -422,3 +422,12 @@ pub(super) fn free_names(node: Node) -> Vec<String> {
     node.free_names(&mut Vec::new(), &mut names);
     names.into_iter().map(String::from).collect()
 }
+
+/// Joins operands of an associative operator as a balanced tree, so that long chains stay shallow.
+pub(super) fn balanced(op: Binary, mut operands: Vec<Expr>) -> Faulty<Expr> {
+    if operands.len() == 1 {
+        return Ok(operands.remove(0));
+    }
+    let right: Vec<Expr> = operands.split_off(operands.len().div_ceil(2));
+    Expr::binary(op, balanced(op, operands)?, balanced(op, right)?)
+}

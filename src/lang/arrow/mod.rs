@@ -6,7 +6,7 @@ mod options;
 use std::fmt::{self, Display, Formatter};
 
 use super::fault::{Fault, Faulty};
-use super::parser;
+
 use super::scope::Scope;
 use super::tree::{Expr, Kind, Node, Set, SetKind};
 use crate::error::{Error, Result};
@@ -138,16 +138,6 @@ impl Display for Target {
 impl Arrow {
     pub(super) fn new(text: &str, coordinates: Vec<String>, target: Target) -> Arrow {
         Arrow { text: text.to_string(), coordinates, target }
-    }
-
-    /// `None` if the text has no arrow. Its names must be resolved before its options are listed.
-    pub(crate) fn parse(text: &str) -> Result<Option<Arrow>> {
-        parser::arrow(text).map_err(|fault| fault.show(text))
-    }
-
-    /// The same for vector moves, such as `(1,0),(0,1)`.
-    pub(crate) fn parse_vectors(text: &str) -> Result<Option<Arrow>> {
-        parser::vectors(text).map_err(|fault| fault.show(text))
     }
 
     pub(crate) fn text(&self) -> &str {

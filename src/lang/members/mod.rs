@@ -6,6 +6,7 @@ mod divisors;
 mod endless;
 mod evaluate;
 mod facts;
+mod fold;
 mod growth;
 mod modular;
 mod subtract;

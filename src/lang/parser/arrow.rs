@@ -1,10 +1,11 @@
 //! The grammar of arrow rules. Tightest first: a position, `if … else`, `for` and `if`, comma, `except`.
 
 use super::Parser;
+use crate::error::Result;
 use crate::lang::arrow::{Arrow, MAX_COORDINATES, Target};
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
-use crate::lang::scope::is_reserved;
+use crate::lang::names::is_reserved;
 use crate::lang::tree::{Binary, Expr, Kind, Set, SetKind, Unary};
 use crate::text::counted;
 
@@ -16,8 +17,19 @@ struct Form<'a> {
     is_vector: bool,
 }
 
-/// `None` if the text has no arrow.
-pub(in crate::lang) fn arrow(text: &str) -> Faulty<Option<Arrow>> {
+impl Arrow {
+    /// `None` if the text has no arrow. Its names must be resolved before its options are listed.
+    pub(crate) fn parse(text: &str) -> Result<Option<Arrow>> {
+        arrow(text).map_err(|fault| fault.show(text))
+    }
+
+    /// The same for vector moves, such as `(1,0),(0,1)`.
+    pub(crate) fn parse_vectors(text: &str) -> Result<Option<Arrow>> {
+        vectors(text).map_err(|fault| fault.show(text))
+    }
+}
+
+fn arrow(text: &str) -> Faulty<Option<Arrow>> {
     let mut parser = Parser::new(text)?;
     if !parser.tokens.iter().any(|token| token.lexeme == Lexeme::Symbol("->")) {
         return Ok(None);
@@ -28,7 +40,7 @@ pub(in crate::lang) fn arrow(text: &str) -> Faulty<Option<Arrow>> {
 }
 
 /// `None` unless the text begins as vector moves do.
-pub(in crate::lang) fn vectors(text: &str) -> Faulty<Option<Arrow>> {
+fn vectors(text: &str) -> Faulty<Option<Arrow>> {
     let mut parser = Parser::new(text)?;
     parser.eat("{");
     let first = if parser.symbol(0) == "(" { parser.arguments().unwrap_or_default() } else { Vec::new() };

@@ -1,19 +1,10 @@
 //! Calls of functions, and lists with an index.
 
 use super::Parser;
-use super::expr::balanced;
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
-use crate::lang::tree::{Binary, Expr, Fold, Kind, Node, Set, SetKind, Unary};
-
-/// No variable can have these names.
-pub(in crate::lang) const FUNCTIONS: [&str; 7] = ["abs", "isqrt", "pow", "min", "max", "gcd", "lcm"];
-/// These are functions only before a bracket, since users have variables and columns such as `sum`.
-#[rustfmt::skip]
-pub(super) const FREE_FUNCTIONS: [&str; 9] =
-    ["sum", "count", "floor", "ceil", "popcount", "bit_length", "lowbit", "trailing_zeros", "fibonacci_low"];
-/// The golden ratio, inside `floor` and `ceil`.
-pub(in crate::lang) const PHI: &str = "phi";
+use crate::lang::names::PHI;
+use crate::lang::tree::{Binary, Expr, Fold, Kind, Node, Set, SetKind, Unary, balanced};
 
 fn is_phi(expr: &Expr) -> bool {
     matches!(&expr.kind, Kind::Variable { name, .. } if name == PHI)

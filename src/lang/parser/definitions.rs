@@ -4,7 +4,7 @@
 use super::Parser;
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
-use crate::lang::scope::is_reserved;
+use crate::lang::names::is_reserved;
 use crate::lang::tree::{Expr, Node, free_names, too_large};
 use crate::limits::MAX_NODES;
 use crate::phrase::{Setting, phrase};

@@ -3,12 +3,12 @@
 use num_traits::ToPrimitive;
 
 use super::Parser;
-use super::call::{FREE_FUNCTIONS, FUNCTIONS};
-use super::set::PRIME_FACTORS;
+use crate::lang::names::{FREE_FUNCTIONS, FUNCTIONS, PRIME_FACTORS};
+
 use crate::lang::fault::{Fault, Faulty, Span, nearest};
 use crate::lang::lexer::Lexeme;
 use crate::lang::sequence::set_names;
-use crate::lang::tree::{Binary, Expr, Kind, Set, Unary};
+use crate::lang::tree::{Binary, Expr, Kind, Set, Unary, balanced};
 
 const IFF: u8 = 1;
 const IMPLIES: u8 = 2;
@@ -48,15 +48,6 @@ fn comparison(symbol: &str) -> Option<Binary> {
         ">=" => Binary::GreaterEqual,
         _ => return None,
     })
-}
-
-/// Joins operands of an associative operator as a balanced tree, so that long chains stay shallow.
-pub(super) fn balanced(op: Binary, mut operands: Vec<Expr>) -> Faulty<Expr> {
-    if operands.len() == 1 {
-        return Ok(operands.remove(0));
-    }
-    let right: Vec<Expr> = operands.split_off(operands.len().div_ceil(2));
-    Expr::binary(op, balanced(op, operands)?, balanced(op, right)?)
 }
 
 impl Parser<'_> {

@@ -7,8 +7,6 @@ mod expr;
 mod pattern;
 mod set;
 
-pub(super) use arrow::{arrow, vectors};
-pub(super) use call::{FUNCTIONS, PHI};
 use definitions::Definition;
 
 use super::fault::{Fault, Faulty, Span};

@@ -6,11 +6,9 @@ use super::expr::ARITHMETIC;
 use super::{Parser, pattern};
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
+use crate::lang::names::PRIME_FACTORS;
 use crate::lang::sequence::{Sequence, set_names};
 use crate::lang::tree::{Binary, Built, Expr, Set, SetKind};
-
-/// A set only before a bracket, so that a variable can have this name.
-pub(super) const PRIME_FACTORS: &str = "prime_factors";
 
 impl Parser<'_> {
     /// `in_parentheses` says that a single item here may be a bracketed expression.

@@ -1,0 +1,21 @@
+//! The names that the language gives a meaning.
+
+use super::lexer::KEYWORDS;
+use super::sequence::set_names;
+
+/// No variable can have these names.
+pub(super) const FUNCTIONS: [&str; 7] = ["abs", "isqrt", "pow", "min", "max", "gcd", "lcm"];
+/// These are functions only before a bracket, since users have variables and columns such as `sum`.
+#[rustfmt::skip]
+pub(super) const FREE_FUNCTIONS: [&str; 9] =
+    ["sum", "count", "floor", "ceil", "popcount", "bit_length", "lowbit", "trailing_zeros", "fibonacci_low"];
+/// The golden ratio, inside `floor` and `ceil`.
+pub(super) const PHI: &str = "phi";
+
+/// A set only before a bracket, so that a variable can have this name.
+pub(super) const PRIME_FACTORS: &str = "prime_factors";
+
+/// Whether the language itself uses `name`, so that no variable can.
+pub(crate) fn is_reserved(name: &str) -> bool {
+    KEYWORDS.into_iter().chain(FUNCTIONS).chain(["true", "false"]).chain(set_names()).any(|word| word == name)
+}
