@@ -79,7 +79,11 @@ fn what_is_not_proved_is_not_answered() {
         &["Winning move: take 1."],
     );
     says("solve 2,4,6,... n=1e6", 0, &["wins (Grundy value not computed"]);
-    says("solve 2.. n=10^18", 0, &["wins (Grundy value not computed", "take 1000000000000000000."]);
+    says(
+        "solve 2.. n=10^18",
+        0,
+        &["wins (Grundy value not computed", "take 999999999999999999 or 1000000000000000000."],
+    );
     says("solve 2.. n=10^18 --grundy", 3, &["no Grundy period"]);
 }
 
