@@ -74,7 +74,7 @@ fn job(request: &Request, heaps: Option<&str>, expressions: &[&str], context: &C
     };
     if request.rule.schema().coordinates.len() > 1 {
         return Err(Error::input(phrase![Setting::Heaps, " takes only games with one coordinate"])
-            .help("print `grundy` for each position, and take the XOR"));
+            .help("in normal play, print `grundy` for each position, and take the XOR"));
     }
     if request.assigns(&heap) {
         return Err(Error::input(phrase![format!("both {heap}=… and "), Setting::Heaps, " give the heaps"])
