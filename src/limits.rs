@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// Characters in a game or an expression: more than a command line holds.
-pub(crate) const MAX_TEXT: usize = 2_000_000;
+/// Characters in a game, a set or an expression: a million heaps of 19 digits.
+pub(crate) const MAX_TEXT: usize = 20_000_000;
+/// Its numbers, names and signs, each of which takes some hundred bytes in a tree.
+pub(crate) const MAX_TOKENS: usize = 2_000_000;
 /// Levels of a syntax tree, which every walk recurses through.
 pub(crate) const MAX_DEPTH: usize = 500;
 /// Nodes of one expression; `a < b < c` copies `b`, so short text can have many.
@@ -27,6 +29,8 @@ pub struct Limits {
     pub steps: u64,
     /// Points times heaps in one run.
     pub cells: u128,
+    /// A search for a period outside the kernels for lists gets its budget divided by this.
+    pub(crate) haste: u64,
 }
 
 impl Default for Limits {
@@ -37,7 +41,7 @@ impl Default for Limits {
 
 impl Limits {
     pub(crate) const DEFAULT: Limits =
-        Limits { heaps: None, memory: 1 << 30, steps: 5_000_000, cells: 10_000_000_000_000 };
+        Limits { heaps: None, memory: 1 << 30, steps: 5_000_000, cells: 10_000_000_000_000, haste: 1 };
 }
 
 /// Leaves room in 128 bits for a preperiod and a period of many times the largest move.

@@ -8,8 +8,9 @@ use std::fmt::{self, Display, Formatter};
 #[allow(missing_docs, reason = "each is the option of the same name")]
 #[rustfmt::skip]
 pub enum Setting {
-    Bare, Cell, Checkpoint, Claim, Color, Count, Effort, Emit, Fields, Fold, Grundy, Heaps, Input, Letters,
-    MaxCells, MaxHeaps, MaxMemory, MaxSteps, Misere, Move, Overshoot, Print, Proof, Smt, Threads,
+    Bare, Cell, Checkpoint, Claim, Color, Count, Draws, Effort, Emit, Fields, Fold, Grundy, Heaps, HeapsOf, Input, Letters,
+    MaxCells, MaxHeaps, MaxMemory, MaxSteps, Misere, Move, Next,
+    Overshoot, Print, Proof, Prove, Saltus, Score, Smt, Threads,
     TrustObserved, Where, Wide,
 }
 

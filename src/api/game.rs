@@ -33,7 +33,7 @@ impl Game {
     /// Gives a parameter its value, in place of any earlier one. Names ignore case.
     pub fn with(mut self, name: &str, value: i128) -> Result<Game> {
         let name = name.to_lowercase();
-        if !self.request.rule.parameters().contains(&name) {
+        if !self.request.rule().parameters().contains(&name) {
             return Err(Error::input(format!("the rule has no parameter `{name}`"))
                 .help("use a name from the rule, other than the heap n"));
         }
@@ -58,7 +58,12 @@ impl Game {
 
     /// Solved for `heaps`, with the values of the slots.
     fn solved(&self, needs: Needs, heaps: Option<&HeapRange>) -> Result<(Box<dyn Solved>, Vec<i128>)> {
-        let Request { rule, assignments, convention, .. } = &self.request;
+        let (Request { assignments, convention, .. }, rule) = (&self.request, self.request.rule());
+        needs
+            .values
+            .iter()
+            .chain(&needs.periods)
+            .try_for_each(|own| self.request.schema().check_has(own.name()))?;
         let names: Vec<_> =
             assignments.iter().map(|own| own.0.clone()).chain([self.request.along()]).collect();
         let (mut solved, slots) = (
@@ -70,9 +75,10 @@ impl Game {
         Ok((solved, slots))
     }
 
-    /// The period of the win/loss sequence.
+    /// The period of the win/loss sequence, or of the outcomes or scores where the game has them.
     pub fn period(&self) -> Result<Period> {
-        Ok(Period(self.solved(Needs::periods(&[Quantity::Win]), None)?.0.periodicity(Quantity::Win)))
+        let main = self.request.schema().main_sequence();
+        Ok(Period(self.solved(Needs::periods(&[main]), None)?.0.periodicity(main)))
     }
 
     /// The period of the Grundy sequence.
@@ -131,8 +137,8 @@ impl Game {
 /// The game as understood.
 impl Display for Game {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Description { rule, kind, convention, .. } = self.request.rule.describe(self.request.convention);
+        let game @ Description { rule, kind, .. } = &self.request.rule().describe(self.request.convention);
         let values = self.request.assignments.iter().map(|(name, value)| format!(", {name}={value}"));
-        write!(out, "{} {rule}{}; {convention}", kind[1], joined(values, ""))
+        write!(out, "{} {rule}{}; {}", kind[1], joined(values, ""), game.play())
     }
 }

@@ -20,9 +20,9 @@ Examples:
 #[derive(Debug, Args)]
 #[command(before_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A formula over the parameters, n, win, lose, grundy, move, period, preperiod, grundy_period and
-    /// grundy_preperiod; give several to test each [default: a built-in game's own]
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    /// A formula over the variables, win, lose, grundy, move, outcome, score, draw, period, preperiod,
+    /// grundy_period and grundy_preperiod, or a word of W and L; give several to test each [default: a built-in game's own]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, value_parser = super::words::passage)]
     claim: Vec<String>,
     #[command(flatten)]
     sweep: SweepOptions,

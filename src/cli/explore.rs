@@ -26,7 +26,7 @@ Examples:
 #[command(before_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// A formula to test against the DP; give several to test each [default: a built-in game's own]
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, value_parser = super::words::passage)]
     claim: Vec<String>,
     /// Add Grundy values and their periods, and colour the picture by them
     #[arg(long)]

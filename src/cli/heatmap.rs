@@ -32,8 +32,9 @@ const LARGEST_WINDOW: u64 = 2000;
 #[command(before_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// What the colours show: win, grundy, move, period, a claim, or any expression, with numbers or "text"
-    #[arg(long, alias = "colour", value_name = "EXPR", default_value = "win", allow_hyphen_values = true)]
-    color: String,
+    /// [default: win, or the outcome or score where the game has one]
+    #[arg(long, alias = "colour", value_name = "EXPR", allow_hyphen_values = true, value_parser = super::words::passage)]
+    color: Option<String>,
     /// Wrap one game's heaps W to a row; `period` makes the repeat line up in columns
     #[arg(long, value_name = "W|period", value_parser = fold)]
     fold: Option<Fold>,
@@ -120,7 +121,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let medium = arguments.medium()?;
     let (request, session) = arguments.sweep.open(None)?;
     let output = Output::open(arguments.output.as_deref())?;
-    let map = query::heatmap(&request, &arguments.color, arguments.fold, &session.context)?;
+    let map = query::heatmap(
+        &request,
+        arguments.color.as_deref().unwrap_or(request.usual_colour()),
+        arguments.fold,
+        &session.context,
+    )?;
     let mut style = PictureStyle::default();
     (style.cell, style.bare, style.letters) = (arguments.cell, arguments.bare, arguments.letters);
     (style.title, style.palette) = (arguments.title.clone(), arguments.palette.clone().unwrap_or_default());

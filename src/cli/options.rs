@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::progress::tell;
 use super::session::{Session, ThreadOptions};
-use super::words::{Words, count};
+use super::words::{Words, count, passage, word};
 use crate::io::{Input, Output};
 use crate::query::Shard;
 use crate::query::{Limits, Request, is_name};
@@ -18,8 +18,8 @@ use crate::{Convention, Error, Result};
 /// The game and its convention.
 #[derive(Clone, Debug, Args)]
 pub(super) struct GameOptions {
-    /// The game (1,2,k · 'powers(k)' · 1..n/2 · cf1194d · 0.77 · wythoff · 'n -> n/2 if n>0'), then the values of each variable (k=3..60 n=0..100)
-    #[arg(value_name = "GAME and NAME=VALUES", allow_negative_numbers = true)]
+    /// The game (1,2,k · 'powers(k)' · 1..n/2 · cf1194d · 0.77 · wythoff · 'n -> n/2 if n>0' · 'left: 1,2; right: 1,3' · @FILE), then the values of each variable (k=3..60 n=0..100)
+    #[arg(value_name = "GAME and NAME=VALUES", allow_negative_numbers = true, value_parser = word)]
     pub(super) words: Vec<String>,
     /// A player with no move wins
     #[arg(long, alias = "misère", help_heading = "Game")]
@@ -27,6 +27,12 @@ pub(super) struct GameOptions {
     /// A move larger than the heap is legal and empties it
     #[arg(long, help_heading = "Game")]
     overshoot: bool,
+    /// Let play return to a position; where nobody can end it with a win, it is drawn
+    #[arg(long, help_heading = "Game")]
+    draws: bool,
+    /// Each move scores what it takes, and the players want the most points
+    #[arg(long, help_heading = "Game")]
+    score: bool,
 }
 
 /// Which points to take.
@@ -34,7 +40,7 @@ pub(super) struct GameOptions {
 #[command(next_help_heading = "Grid")]
 pub(super) struct GridOptions {
     /// Keep only the points (and heaps) where EXPR is true
-    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, value_parser = passage)]
     filter: Vec<String>,
     /// Take points and heaps from the rows of FILE; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -154,6 +160,7 @@ impl GameOptions {
             .iter()
             .fold(Request::new(&game)?, |request, (name, values)| request.with(name, values));
         request.convention = Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot);
+        (request.convention.draws, request.convention.score) = (self.draws, self.score);
         Ok(request)
     }
 }

@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// Add the repeated word, such as (LWW)^2 W; a preperiod comes before a |
     #[arg(long)]
     pattern: bool,
+    /// Also look for Grundy values that grow by a saltus s in each period: g(n+p) = g(n)+s
+    #[arg(long)]
+    saltus: bool,
     #[command(flatten)]
     sweep: SweepOptions,
     #[command(flatten)]
@@ -50,7 +53,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let format = arguments.output.format()?;
     let (request, session) = arguments.sweep.open(arguments.shard.shard)?;
     let mut options = PeriodsOptions::default();
-    (options.grundy, options.pattern) = (arguments.grundy, arguments.pattern);
+    (options.grundy, options.pattern, options.saltus) =
+        (arguments.grundy, arguments.pattern, arguments.saltus);
     let output = arguments.output.open()?;
     let Some(resume) = arguments.checkpoint.resume(&arguments.sweep.game.words, &arguments.output)? else {
         return session

@@ -2,9 +2,9 @@
 
 use clap::Args;
 
-use super::Status;
 use super::options::{FormatName, OutputOptions, SweepOptions};
 use super::progress::tell;
+use super::{Status, words};
 use crate::query::{Quantity, Rows};
 use crate::render::{Format, WIN_LOSE};
 use crate::{Error, Evidence, Result, query, render};
@@ -22,15 +22,21 @@ Examples:
 #[derive(Debug, Args)]
 #[command(before_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// One position of several heaps, such as 5,7,2; a move is made in any one
-    #[arg(long, value_name = "HEAPS", conflicts_with = "count", num_args = 1..)]
+    /// One position of several heaps, such as 5,7,2, (1,2),(3,4) or @FILE; a move is made in any one
+    #[arg(long, value_name = "HEAPS", conflicts_with = "count", num_args = 1.., value_parser = words::heaps)]
     heaps: Vec<String>,
     /// Print only the value of EXPR, one a line, with truth as 1 or 0
-    #[arg(long, value_name = "EXPR", conflicts_with = "count", allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", conflicts_with = "count", allow_hyphen_values = true, value_parser = words::passage)]
     print: Option<String>,
     /// Print only the number of losing heaps in the range of n, one line for each point
     #[arg(long)]
     count: bool,
+    /// With --count: the losing multisets of N heaps from that range
+    #[arg(long, value_name = "N", requires = "count", value_parser = words::count)]
+    heaps_of: Option<u64>,
+    /// Explain: what each move leads to, and the period that a far heap rests on
+    #[arg(long, conflicts_with_all = ["count", "print"])]
+    why: bool,
     /// Give the Grundy value even if that is slow, and exit 3 if it is out of reach
     #[arg(long)]
     grundy: bool,
@@ -62,9 +68,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     request.trusts_observed = arguments.trust_observed;
     let (heaps, context) = ((!arguments.heaps.is_empty()).then_some(&*heaps), &session.context);
     let as_table = arguments.output.named()?.is_some_and(|format| format != FormatName::Text);
-    let is_plain = heaps.is_some() || arguments.print.is_some() || arguments.count;
+    let is_plain = heaps.is_some() || arguments.why || arguments.print.is_some() || arguments.count;
     if as_table && is_plain {
-        return Err(Error::input("--heaps, --print and --count write plain lines")
+        return Err(Error::input("--heaps, --print, --count and --why write plain lines")
             .help("leave out --format, or write to a .txt file"));
     }
     let write = |rows: Rows, format: Format| {
@@ -74,22 +80,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     };
     let judge = request.judge_answer().filter(|_| request.input.is_some() && !is_plain);
     let is_unproved = if as_table {
-        let quantities = [
-            Some(Quantity::Win),
-            arguments.grundy.then_some(Quantity::Grundy),
-            request.has(Quantity::Move).then_some(Quantity::Move),
-        ];
+        let more = arguments.grundy.then_some(Quantity::Grundy).into_iter().chain(request.best_move());
         write(
-            query::table(&request, &Vec::from_iter(quantities.into_iter().flatten()), context)?,
+            query::table(&request, &Vec::from_iter(request.usual_values().into_iter().chain(more)), context)?,
             arguments.output.format()?,
         )?
     } else if let Some(print) = arguments.print.as_deref().or(judge) {
         write(query::evaluate(&request, print, heaps, context)?, Format::Lines)?
+    } else if let Some(heaps) = arguments.heaps_of {
+        write(query::count_sums(&request, heaps, context)?, Format::Lines)?
     } else if arguments.count {
         write(query::count(&request, context)?, Format::Lines)?
     } else {
         let (answers, mut output) =
             (query::solve(&request, heaps, arguments.grundy, context)?, arguments.output.open()?);
+        let answers = if arguments.why { answers.explained() } else { answers };
         let is_unproved = render::answers(&answers, |bytes| session.write(&mut output, bytes))?;
         output.finish().map(|()| is_unproved)?
     };

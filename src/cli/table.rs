@@ -26,7 +26,10 @@ pub(super) struct Arguments {
     /// Add the smallest winning move, or 0
     #[arg(long = "move")]
     moves: bool,
-    /// One row for each point, one column for each heap; with --grundy or --move, it holds that value
+    /// Add the largest position that a winning move leaves
+    #[arg(long)]
+    next: bool,
+    /// One row for each point, one column for each heap; with --grundy, --move or --next, it holds that value
     #[arg(long)]
     wide: bool,
     /// The letters for a win and a loss in text, Markdown and LaTeX, such as NP, AB or 10 [default: WL]
@@ -41,17 +44,18 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let &Arguments { grundy, moves, wide, letters, .. } = arguments;
-    if wide && grundy && moves {
-        return Err(
-            Error::input("a --wide table holds one value for each heap").help("choose --grundy or --move")
-        );
+    let &Arguments { grundy, moves, next, wide, letters, .. } = arguments;
+    if wide && [grundy, moves, next].into_iter().filter(|&is_asked| is_asked).count() > 1 {
+        return Err(Error::input("a --wide table holds one value for each heap")
+            .help("choose --grundy, --move or --next"));
     }
     let format = arguments.output.format()?;
     let (request, session) = arguments.sweep.open(arguments.shard.shard)?;
-    let asked = [(true, Quantity::Win), (grundy, Quantity::Grundy), (moves, Quantity::Move)];
-    let quantities: Vec<_> =
-        asked.into_iter().filter_map(|(is_asked, quantity)| is_asked.then_some(quantity)).collect();
+    let asked = [(grundy, Quantity::Grundy), (moves, Quantity::Move), (next, Quantity::Next)];
+    let mut quantities = request.usual_values();
+    // Alone, `draw` would not say who wins.
+    quantities.retain(|&own| !wide || own != Quantity::Draw);
+    quantities.extend(asked.into_iter().filter_map(|(is_asked, quantity)| is_asked.then_some(quantity)));
     let rows = match wide {
         true => query::wide_table(&request, quantities[quantities.len() - 1], &session.context)?,
         false => query::table(&request, &quantities, &session.context)?,

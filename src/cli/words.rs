@@ -1,6 +1,9 @@
 //! Sorting the positional words into the game and `NAME=VALUES`, and undoing what the shell did to them.
 
-use crate::query::is_name;
+use std::path::Path;
+
+use crate::io::Input;
+use crate::query::{Limits, is_name};
 use crate::{Error, Result};
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -79,4 +82,28 @@ pub(super) fn count(text: &str) -> std::result::Result<u64, String> {
         .and_then(|value| u64::try_from(value).ok())
         .filter(|&value| value > 0)
         .ok_or("write a whole number from 1 to 1.8e19, such as 1000 or 1e9".to_string())
+}
+
+/// What `read` makes of the file that `@FILE` names. Any other text stands for itself.
+fn from_file(text: &str, read: fn(&Input) -> Result<String>) -> std::result::Result<String, String> {
+    let Some(path) = text.strip_prefix('@') else { return Ok(text.to_string()) };
+    Input::open(Path::new(path), Limits::default())
+        .and_then(|input| read(&input))
+        .map_err(|error| error.to_string())
+}
+
+pub(super) fn passage(text: &str) -> std::result::Result<String, String> {
+    from_file(text, Input::passage)
+}
+
+/// The same where a variable's values may be the file.
+pub(super) fn word(text: &str) -> std::result::Result<String, String> {
+    match assignment(text) {
+        Some((name, values)) if values.starts_with('@') => Ok(format!("{name}={}", passage(values)?)),
+        _ => passage(text),
+    }
+}
+
+pub(super) fn heaps(text: &str) -> std::result::Result<String, String> {
+    if text.starts_with('@') { from_file(text, Input::heaps) } else { word(text) }
 }

@@ -45,15 +45,29 @@ impl BuiltIn {
     }
 }
 
-/// Classic games, as the rules that their names stand for.
-pub(super) const NAMED: [(&str, &str); 9] = [
-    ("nim", "all"),
-    ("kayles", "0.77"),
-    ("dawson", "0.137"),
-    ("officers", "0.6"),
-    ("lasker", "4.[3]"),
-    ("grundys_game", "n -> split(a, n-a) for a in 1..(n-1)/2"),
-    ("wythoff", "(x,y) -> {(x-i,y), (x,y-i), (x-i,y-i)} for i in 1.."),
-    ("euclid", "(x,y) -> (x-i*y,y) for i in 1.. if y>0, (x,y-i*x) for i in 1.. if x>0"),
-    ("fibonacci_nim", "(n,m) -> (n-i,2i) for i in 1..m"),
+/// A name that stands for a rule.
+#[derive(Debug)]
+pub(crate) struct Classic {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) rule: &'static str,
+}
+
+#[rustfmt::skip]
+pub(super) static CLASSICS: [Classic; 9] = [
+    Classic { name: "nim", title: "Nim", rule: "all" },
+    Classic { name: "kayles", title: "Kayles", rule: "0.77" },
+    Classic { name: "dawson", title: "Dawson's chess", rule: "0.137" },
+    Classic { name: "officers", title: "Officers", rule: "0.6" },
+    Classic { name: "lasker", title: "Lasker's Nim", rule: "4.[3]" },
+    Classic { name: "grundys_game", title: "Grundy's game", rule: "n -> split(a, n-a) for a in 1..(n-1)/2" },
+    Classic { name: "wythoff", title: "Wythoff's game", rule: "(x,y) -> {(x-i,y), (x,y-i), (x-i,y-i)} for i in 1.." },
+    Classic { name: "euclid", title: "Euclid's game", rule: "(x,y) -> (x-i*y,y) for i in 1.. if y>0, (x,y-i*x) for i in 1.. if x>0" },
+    Classic { name: "fibonacci_nim", title: "Fibonacci Nim", rule: "(n,m) -> (n-i,2i) for i in 1..m" },
 ];
+
+impl Classic {
+    pub(crate) fn named(name: &str) -> Option<&'static Classic> {
+        CLASSICS.iter().find(|game| game.name.eq_ignore_ascii_case(name.trim()))
+    }
+}

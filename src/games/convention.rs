@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::error::Error;
-use crate::phrase::{Setting, phrase};
+use crate::phrase::Setting;
 
 /// How a game ends. The default is normal play: a player with no move loses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,11 +12,15 @@ pub struct Convention {
     pub misere: bool,
     /// A move larger than the heap is legal and empties it; heap 0 still has no move.
     pub overshoot: bool,
+    /// Play may return to a position, and is drawn if neither player can end it with a win.
+    pub draws: bool,
+    /// Each move scores what it takes.
+    pub score: bool,
 }
 
 impl Convention {
     /// Normal play, without overshoot.
-    pub const NORMAL: Convention = Convention { misere: false, overshoot: false };
+    pub const NORMAL: Convention = Convention { misere: false, overshoot: false, draws: false, score: false };
 
     /// The same, with misère play switched on or off.
     #[must_use]
@@ -25,37 +28,36 @@ impl Convention {
         Convention { misere, ..self }
     }
 
-    pub(crate) fn check_for_arrow(self) -> Result<(), Error> {
-        let error = || {
-            Error::input(phrase![Setting::Overshoot, " is for lists of moves"])
-                .help("in an arrow rule, write it out: n -> max(n-3, 0) if n>0")
-        };
-        if self.overshoot { Err(error()) } else { Ok(()) }
-    }
-
-    pub(crate) fn misere_sum() -> Error {
-        Error::input(phrase![
-            "several heaps under ",
-            Setting::Misere,
-            " are not supported: the XOR of Grundy values is wrong there"
-        ])
-        .help(phrase!["solve one heap, or leave out ", Setting::Misere])
-    }
-
     /// The same, with overshoot switched on or off.
     #[must_use]
     pub const fn with_overshoot(self, overshoot: bool) -> Convention {
         Convention { overshoot, ..self }
     }
+
+    /// The options that differ from normal play.
+    pub(crate) fn settings(self) -> impl Iterator<Item = Setting> {
+        let all = [
+            (self.misere, Setting::Misere),
+            (self.overshoot, Setting::Overshoot),
+            (self.draws, Setting::Draws),
+            (self.score, Setting::Score),
+        ];
+        all.into_iter().filter_map(|(is_set, setting)| is_set.then_some(setting))
+    }
 }
 
 impl Display for Convention {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(if self.misere {
+        out.write_str(if self.score {
+            "each move scores what it takes"
+        } else if self.misere {
             "misère play (who cannot move wins)"
         } else {
             "normal play (who cannot move loses)"
         })?;
+        if self.draws {
+            out.write_str(", with draws (play may never end)")?;
+        }
         if self.overshoot {
             out.write_str(", with overshoot (a move too large empties the heap)")
         } else {

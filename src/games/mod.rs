@@ -3,19 +3,23 @@
 mod builtin;
 mod choice;
 mod convention;
+mod lattice;
+mod methods;
+mod observed;
 mod rule;
 mod schema;
 mod search;
 mod solved;
 mod splitting;
 pub(crate) mod subtraction;
+mod written;
 
-pub(crate) use builtin::{BUILT_IN, BuiltIn};
-pub(crate) use choice::{named_rule, parse_game, unknown_game};
+pub(crate) use builtin::{BUILT_IN, BuiltIn, Classic};
+pub(crate) use choice::{parse_game, unknown_game};
 pub use convention::Convention;
 pub use rule::Description;
 pub(crate) use rule::Rule;
 pub use schema::Quantity;
-pub(crate) use schema::{Needs, Reading, Schema};
+pub(crate) use schema::{Needs, OUTCOMES, Reading, Schema};
 pub use solved::{Analysis, Leaves, WinningMoves};
 pub(crate) use solved::{Line, Listing, Solved};

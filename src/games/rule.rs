@@ -7,14 +7,14 @@ use super::convention::Convention;
 use super::schema::{Needs, Schema};
 use super::solved::Solved;
 use crate::error::Result;
-use crate::lang::SetExpression;
+use crate::lang::{Arrow, SetExpression};
 use crate::limits::Limits;
 
 /// A kind of game implements this and [`Solved`], and every query then takes it.
 pub(crate) trait Rule: std::fmt::Debug + Send + Sync + std::panic::RefUnwindSafe {
     /// As it was typed.
     fn text(&self) -> &str;
-    fn schema(&self) -> Schema;
+    fn schema(&self, convention: Convention) -> Schema;
     /// Its free names other than the coordinates, in the order written.
     fn parameters(&self) -> Vec<String>;
     fn describe(&self, convention: Convention) -> Description;
@@ -27,7 +27,12 @@ pub(crate) trait Rule: std::fmt::Debug + Send + Sync + std::panic::RefUnwindSafe
         limits: Limits,
     ) -> Result<Box<dyn Solved>>;
     /// The set of moves, if it is a subtraction game, for the proofs that know only those.
-    fn moves(&self) -> Option<&SetExpression> {
+    fn moves(&self, _convention: Convention) -> Option<&SetExpression> {
+        None
+    }
+
+    /// The tree of its moves, if it has one.
+    fn arrow(&self) -> Option<&Arrow> {
         None
     }
 }
@@ -43,18 +48,33 @@ pub struct Description {
     /// What games of its kind are called, and the word that comes before the rule.
     pub(crate) kind: [&'static str; 2],
     pub(crate) built_in: Option<&'static BuiltIn>,
+    /// That of a classic game.
+    pub(crate) title: Option<&'static str>,
+    /// Whether the rule says what its moves score.
+    pub(crate) has_scores: bool,
+    pub(crate) is_code: bool,
 }
 
 impl Description {
     /// "moves {1, 2, k}; normal play …".
     pub(crate) fn rules(&self) -> String {
-        format!("{} {}; {}", self.kind[1], self.rule, self.convention)
+        format!("{} {}; {}", self.kind[1], self.rule, self.play())
+    }
+
+    /// What the players play for.
+    pub(crate) fn play(&self) -> String {
+        if self.has_scores {
+            "scoring play (the mover's points less the other's)".into()
+        } else {
+            self.convention.to_string()
+        }
     }
 }
 
 impl Display for Description {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let name = self.built_in.map_or(String::new(), |game| format!("{} ({}): ", game.name, game.title));
-        write!(out, "Game: {name}{}", self.rules())
+        let title = self.title.map_or(String::new(), |title| format!("{title}: "));
+        write!(out, "Game: {name}{title}{}", self.rules())
     }
 }

@@ -1,7 +1,8 @@
 //! What a game has: its coordinates, and the quantities that solving it supplies to expressions.
 
 use crate::error::Error;
-use crate::sequence::Column;
+use crate::phrase::{Setting, phrase};
+use crate::sequence::{Cell, Column};
 
 /// A value that a solved game has at every position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,22 @@ pub enum Quantity {
     Grundy,
     /// The smallest winning move, or 0.
     Move,
+    /// The largest position that a winning move leaves, as text; empty if there is none.
+    Next,
+    /// With two sides, who wins: `P` the second player, `N` the first, `L` Left or `R` Right.
+    Outcome,
+    /// The mover's points less the other's, under best play.
+    Score,
+    /// 1 where best play never ends.
+    Draw,
+}
+
+/// The letters that the values of `outcome` number.
+pub(crate) const OUTCOMES: &str = "PNLR";
+
+/// The value of `outcome`, by whether Left and whether Right wins when moving first.
+pub(crate) fn outcome(left: bool, right: bool) -> i128 {
+    if left == right { left.into() } else { 2 + i128::from(right) }
 }
 
 impl Quantity {
@@ -37,6 +54,23 @@ impl Quantity {
             Quantity::Lose => "lose",
             Quantity::Grundy => "grundy",
             Quantity::Move => "move",
+            Quantity::Next => "next",
+            Quantity::Outcome => "outcome",
+            Quantity::Score => "score",
+            Quantity::Draw => "draw",
+        }
+    }
+
+    /// Whether a user's own variable can take its name.
+    pub(crate) fn gives_way(self) -> bool {
+        matches!(self, Quantity::Next | Quantity::Outcome | Quantity::Score | Quantity::Draw)
+    }
+
+    /// One of its values, as a table shows it.
+    pub(crate) fn cell(self, value: i128) -> Cell {
+        match self {
+            Quantity::Outcome => Cell::Text(OUTCOMES[value as usize..][..1].to_string()),
+            _ => Cell::Integer(value),
         }
     }
 }
@@ -49,28 +83,14 @@ pub(crate) enum Reading {
     Preperiod(Quantity),
 }
 
-impl Reading {
-    pub(crate) fn lacking(self) -> Error {
-        let (cause, fix) = match self {
-            Reading::Value(quantity) => (
-                format!("only a list of moves has `{}`", quantity.name()),
-                "`solve` shows where the winning moves lead",
-            ),
-            _ => (
-                "periods are found only for a list of moves or a code, such as 1,2,k or 0.77".into(),
-                "`table`, `check`, `heatmap` and `solve` take this rule",
-            ),
-        };
-        Error::input(cause).help(fix)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub(crate) coordinates: Vec<String>,
     pub(crate) quantities: Vec<Quantity>,
     /// Those whose period can be asked for. Plain `period` is that of the first.
     pub(crate) periodic: Vec<Quantity>,
+    /// The user's own variables, where they have the names of quantities.
+    pub(crate) taken: Vec<String>,
 }
 
 impl Schema {
@@ -79,8 +99,18 @@ impl Schema {
         if quantity == self.main_sequence() { String::new() } else { format!("{}_", quantity.name()) }
     }
 
+    /// What expressions call a quantity. Where a variable has taken its name, none can.
+    pub(crate) fn name(&self, quantity: Quantity) -> String {
+        let is_taken = quantity.gives_way() && self.taken.iter().any(|name| name == quantity.name());
+        format!("{}{}", if is_taken { "the " } else { "" }, quantity.name())
+    }
+
+    pub(crate) fn has(&self, quantity: Quantity) -> bool {
+        self.quantities.contains(&quantity)
+    }
+
     pub(crate) fn readings(&self) -> Vec<(String, Reading)> {
-        let values = self.quantities.iter().map(|&own| (own.name().to_string(), Reading::Value(own)));
+        let values = self.quantities.iter().map(|&own| (self.name(own), Reading::Value(own)));
         let periods = self.periodic.iter().flat_map(|&own| {
             [("period", Reading::Period(own)), ("preperiod", Reading::Preperiod(own))]
                 .map(|(name, reading)| (self.prefix(own) + name, reading))
@@ -94,20 +124,59 @@ impl Schema {
 
     /// Fails if `name` is that of something which only other games have.
     pub(crate) fn check_has(&self, name: &str) -> Result<(), Error> {
-        Schema::full()
-            .reading(name)
+        use Quantity::{Draw, Grundy, Lose, Move, Next, Outcome, Score, Win};
+        let full = Schema {
+            quantities: vec![Win, Lose, Grundy, Move, Next, Outcome, Score, Draw],
+            periodic: vec![Win, Grundy],
+            ..self.clone()
+        };
+        full.reading(name)
             .filter(|_| self.reading(name).is_none())
-            .map_or(Ok(()), |reading| Err(reading.lacking()))
+            .map_or(Ok(()), |reading| Err(self.lacking(reading)))
     }
 
-    /// Every quantity and period, with no coordinate.
-    pub(crate) fn full() -> Schema {
-        use Quantity::{Grundy, Lose, Move, Win};
-        Schema {
-            coordinates: Vec::new(),
-            quantities: vec![Win, Lose, Grundy, Move],
-            periodic: vec![Win, Grundy],
-        }
+    /// Why the game does not have this.
+    pub(crate) fn lacking(&self, reading: Reading) -> Error {
+        let (Reading::Value(quantity) | Reading::Period(quantity) | Reading::Preperiod(quantity)) = reading;
+        let (games, fix) = match quantity {
+            Quantity::Outcome if !self.has(Quantity::Draw) && !self.has(Quantity::Score) => (
+                "only a game with two sides has",
+                "use `win`, or give each side its moves: left: 1,2; right: 1,3".into(),
+            ),
+            Quantity::Score => (
+                "only a game with scores has",
+                phrase!["add ", Setting::Score, ", or say what each move scores: n -> n-1 scores 1"],
+            ),
+            _ if self.has(Quantity::Score) => {
+                ("a game with scores has no", "use `score`; the mover is ahead where score > 0".into())
+            }
+            Quantity::Draw => ("only a game with draws has", phrase!["add ", Setting::Draws]),
+            Quantity::Move => (
+                "only one heap that never splits has",
+                phrase![Setting::Next, " and `solve` show where the winning moves lead"],
+            ),
+            _ if self.has(Quantity::Draw) => {
+                ("a game with draws has no", phrase!["use `win` and `draw`, or leave out ", Setting::Draws])
+            }
+            _ if self.has(Quantity::Outcome) => {
+                ("a game with two sides has no", "use `outcome`, or `win` for Left moving first".into())
+            }
+            _ => ("this game has no", "`table` shows what it has".into()),
+        };
+        Error::input(format!("{games} `{}`", quantity.name())).help(fix)
+    }
+
+    /// What a table shows unless more is asked for.
+    pub(crate) fn usual(&self) -> Vec<Quantity> {
+        [Quantity::Win, Quantity::Score, Quantity::Outcome, Quantity::Draw]
+            .into_iter()
+            .filter(|&own| self.has(own))
+            .collect()
+    }
+
+    /// Whether `win` alone says who wins, so that it can be shown as a letter.
+    pub(crate) fn has_two_outcomes(&self) -> bool {
+        self.usual() == [Quantity::Win]
     }
 
     /// The quantity whose period plain `period` is.
@@ -117,7 +186,8 @@ impl Schema {
 
     /// Whether `name` has a value for each position, and not one for the whole game.
     pub(crate) fn is_positional(&self, name: &str) -> bool {
-        self.coordinates.iter().any(|own| own == name) || self.quantities.iter().any(|own| own.name() == name)
+        self.coordinates.iter().any(|own| own == name)
+            || self.quantities.iter().any(|&own| self.name(own) == name)
     }
 }
 
@@ -132,6 +202,12 @@ pub(crate) struct Needs {
     pub(crate) periods: Vec<Quantity>,
     /// Whether an observed period answers for the positions beyond the table.
     pub(crate) trusts_observed: bool,
+    /// Whether the Grundy values may repeat with a saltus.
+    pub(crate) saltus: bool,
+    /// Whether the options of a position are listed.
+    pub(crate) options: bool,
+    /// Whether a position may have several parts.
+    pub(crate) sums: bool,
 }
 
 impl Needs {
@@ -141,6 +217,11 @@ impl Needs {
 
     pub(crate) fn periods(periods: &[Quantity]) -> Needs {
         Needs { periods: periods.to_vec(), ..Needs::default() }
+    }
+
+    /// Whether it concerns this quantity in any way.
+    pub(super) fn has(&self, quantity: Quantity) -> bool {
+        [&self.values, &self.if_cheap, &self.periods].iter().any(|list| list.contains(&quantity))
     }
 
     pub(crate) fn with(mut self, reading: Reading) -> Needs {

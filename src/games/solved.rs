@@ -3,12 +3,12 @@
 use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
-use super::convention::Convention;
-use super::schema::Quantity;
+use super::schema::{OUTCOMES, Quantity, outcome};
 use crate::error::{Error, Result};
 use crate::lang::HeapRange;
-use crate::sequence::{Column, Pattern, Periodicity};
+use crate::sequence::{Column, Cycle, Pattern, Periodicity};
 use crate::text::joined;
 
 /// Positions that differ in one coordinate: the last of the variables.
@@ -17,6 +17,24 @@ pub(crate) struct Line<'a> {
     /// The values of the other variables.
     pub(crate) slots: &'a [i128],
     pub(crate) heaps: &'a HeapRange,
+}
+
+impl Line<'_> {
+    /// How many of its heaps pass a `test`, which is given those before the end of the `cycle` that it follows.
+    pub(super) fn count(self, cycle: Cycle, test: impl Fn(usize) -> bool) -> BigUint {
+        let (heaps, step) = (self.heaps, self.heaps.step.magnitude());
+        let least = heaps.largest() - step * (&heaps.count - 1u8);
+        // From the index `preperiod` on the heaps are past it, and their values repeat with the index.
+        let indices = (0..cycle.preperiod + cycle.period).take_while(|&index| heaps.count > index.into());
+        let times = |index: u128| {
+            if index < cycle.preperiod {
+                1u8.into()
+            } else {
+                (&heaps.count - 1u8 - index) / cycle.period + 1u8
+            }
+        };
+        indices.filter(|&index| test(cycle.near(&(&least + step * index)) as usize)).map(times).sum()
+    }
 }
 
 /// One worker's solution, for one game after another. Nothing read from it may depend on what came before.
@@ -36,6 +54,11 @@ pub(crate) trait Solved: Send {
     fn periodicity(&self, _quantity: Quantity) -> Periodicity {
         Periodicity::None { searched: 0 }
     }
+    /// How the Grundy values repeat when each period adds a saltus to them, and that saltus, if it was needed.
+    fn saltus(&self) -> (Periodicity, i128) {
+        (self.periodicity(Quantity::Grundy), 0)
+    }
+
     /// The word of the outcomes, if their period was needed and found.
     fn pattern(&self) -> Option<Pattern> {
         None
@@ -44,35 +67,54 @@ pub(crate) trait Solved: Send {
     fn count_losing(&self, _line: Line) -> Option<Result<BigUint>> {
         None
     }
-    /// Of the position in which a move is made in any one of `heaps`.
+    /// The largest number in the rule, if every position has the same moves.
+    fn scale(&self, _slots: &[i128]) -> Option<u128> {
+        None
+    }
+
+    /// The largest options of one position for a side, each with its points, and how many it has. `None` if they
+    /// were not needed or cannot be listed.
+    fn options(
+        &self,
+        _position: &[BigUint],
+        _side: usize,
+        _most: usize,
+    ) -> Option<(Vec<(Leaves, i128)>, usize)> {
+        None
+    }
+
+    /// Of the position in which a move is made in any one part. `heaps` holds the coordinates of each in turn.
     fn analyse(&self, _heaps: &[BigUint], _listing: Listing) -> Result<Analysis> {
         Err(Error::input("the moves of this game cannot be listed").help("ask for a table"))
     }
 }
 
 /// Who wins a position of one heap or of several, and how.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// Whether the player to move wins.
+    /// Whether the player to move wins. With two sides, that is Left.
     pub wins: bool,
-    /// The Grundy value of each heap; empty if a single heap's is out of reach.
+    /// The Grundy value of each heap; empty if the game has none, or a single heap's is out of reach. In misère
+    /// play, that of the whole position.
     pub grundy: Vec<i128>,
     /// The winning moves in each heap.
     pub moves: Vec<WinningMoves>,
+    /// Whether best play never ends. The moves are then those that keep the draw.
+    pub is_drawn: bool,
+    /// In a game with scores, the mover's points less the other's. The moves are then the best ones.
+    pub score: Option<i128>,
+    /// With two sides, the same when Right moves first.
+    pub right_first: Option<Box<Analysis>>,
 }
 
 impl Analysis {
     /// Of heaps with these Grundy values. `moves` gives those in the heap at an index that leave a value.
     pub(super) fn of_sum(
         grundy: Vec<i128>,
-        misere: bool,
         listing: Listing,
         mut moves: impl FnMut(usize, i128) -> Result<WinningMoves>,
     ) -> Result<Analysis> {
-        if misere && grundy.len() > 1 {
-            return Err(Convention::misere_sum());
-        }
         let sum = grundy.iter().fold(0, |sum, value| sum ^ value);
         let each = grundy.iter().enumerate().map(|(index, value)| {
             if sum != 0 && listing.listed > 0 {
@@ -81,12 +123,37 @@ impl Analysis {
                 Ok(WinningMoves::default())
             }
         });
-        Ok(Analysis { wins: sum != 0, moves: each.collect::<Result<_>>()?, grundy })
+        Ok(Analysis { wins: sum != 0, moves: each.collect::<Result<_>>()?, grundy, ..Analysis::default() })
     }
 
     /// The Grundy value of the whole position.
     pub fn grundy_sum(&self) -> Option<i128> {
         self.grundy.iter().copied().reduce(|sum, value| sum ^ value)
+    }
+
+    /// With two sides, the letter of the position's outcome.
+    pub fn outcome(&self) -> Option<char> {
+        self.value(Quantity::Outcome).and_then(|value| OUTCOMES.chars().nth(value as usize))
+    }
+
+    /// A value of the whole position, if it is a number and known.
+    pub(crate) fn value(&self, quantity: Quantity) -> Option<i128> {
+        match quantity {
+            Quantity::Win => Some(self.wins.into()),
+            Quantity::Lose => Some((!self.wins && !self.is_drawn).into()),
+            Quantity::Grundy => self.grundy_sum(),
+            Quantity::Move => self.smallest_move().map_or(Some(0), ToPrimitive::to_i128),
+            Quantity::Next => None,
+            Quantity::Outcome => {
+                let right = self
+                    .right_first
+                    .as_ref()
+                    .filter(|right| !(right.is_drawn || self.is_drawn || self.score.is_some()))?;
+                Some(outcome(self.wins, right.wins))
+            }
+            Quantity::Score => self.score,
+            Quantity::Draw => Some(self.is_drawn.into()),
+        }
     }
 
     /// The smallest winning move in any heap.
@@ -109,7 +176,7 @@ pub(crate) struct Listing {
 pub struct WinningMoves {
     /// Ascending, with none left out before the last.
     pub smallest: Vec<BigUint>,
-    /// For an arrow rule or a code, in place of those: what the moves leave, the largest first.
+    /// For an arrow rule or a code: what the moves leave, the largest first.
     pub next: Vec<Leaves>,
     /// How many were found.
     pub count: u128,
@@ -118,8 +185,17 @@ pub struct WinningMoves {
 }
 
 /// What a move leaves: the coordinates of each part. It displays as in a rule: `4`, `(3,5)` or `split(3,2)`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leaves(pub Vec<Vec<i128>>);
+
+impl Leaves {
+    /// `parts` holds so many `coordinates` for each in turn. The largest comes first.
+    pub(super) fn of(parts: &[i128], coordinates: usize) -> Leaves {
+        let mut parts = Vec::from_iter(parts.chunks(coordinates).map(<[i128]>::to_vec));
+        parts.sort_unstable_by(|a, b| b.cmp(a));
+        Leaves(parts)
+    }
+}
 
 impl Display for Leaves {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {

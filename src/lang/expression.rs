@@ -10,7 +10,7 @@ use super::members::{Members, Progression};
 use super::parser;
 use super::scope::{Scope, misplaced_text};
 use super::texts::Texts;
-use super::tree::{Binary, Expr, Kind, Node, Set, SetKind, Unary, free_names};
+use super::tree::{Binary, Expr, Kind, Node, Probe, Set, SetKind, Unary, free_names, names_with};
 use crate::error::{Error, Result};
 
 /// The result of an expression that may give text.
@@ -38,6 +38,8 @@ pub(crate) struct Expression {
     /// If any result is text: which one, counted from 1, or 0 where the result is a number.
     pub(crate) label: Option<Expr>,
     pub(crate) labels: Vec<String>,
+    /// Their slots follow those of the names, in this order.
+    pub(crate) probes: Vec<Probe>,
 }
 
 /// Splits a tree whose results may be text into one for the number and one for the label.
@@ -73,17 +75,22 @@ fn split_labels(expr: Expr, labels: &mut Vec<String>) -> Faulty<(Expr, Expr)> {
 impl Expression {
     /// The names that `text` uses, in the order written.
     pub(crate) fn names_in(text: &str) -> Result<Vec<String>> {
-        Ok(free_names(Node::Expr(&parser::expression(text, &[]).map_err(|fault| fault.show(text))?)))
+        let (expr, probes) = parser::expression(text, &[]).map_err(|fault| fault.show(text))?;
+        Ok(names_with(&expr, &probes))
     }
 
     /// An expression whose results may be text. A name's slot is its index in `names`.
     pub(crate) fn with_text(text: &str, names: &[String], texts: &Texts) -> Result<Expression> {
         let compile = || -> Faulty<Expression> {
             let mut labels: Vec<String> = Vec::new();
-            let mut parsed = parser::expression(text, names)?;
-            texts.encode(&mut parsed);
+            let (mut parsed, mut probes) = parser::expression(text, names)?;
+            texts.encode(&mut parsed, &probes)?;
             let (mut number, mut label) = split_labels(parsed, &mut labels)?;
             let mut scope: Scope = Scope(names.to_vec());
+            for probe in &mut probes {
+                probe.position.iter_mut().try_for_each(|part| scope.expr(part))?;
+                scope.0.push(probe.name.clone());
+            }
             scope.expr(&mut number)?;
             scope.expr(&mut label)?;
             Ok(Expression {
@@ -91,6 +98,7 @@ impl Expression {
                 number,
                 label: (!labels.is_empty()).then_some(label),
                 labels,
+                probes,
             })
         };
         compile().map_err(|fault| fault.show(text))
@@ -153,6 +161,11 @@ impl Expression {
         &self.text
     }
 
+    /// Whether it is one name and no more.
+    pub(crate) fn is_name(&self) -> bool {
+        matches!(self.number.kind, Kind::Variable { .. }) && self.probes.is_empty()
+    }
+
     /// The source of one of its parts.
     pub(crate) fn text_of(&self, part: &Expr) -> &str {
         &self.text[part.span.start..part.span.end]
@@ -160,6 +173,7 @@ impl Expression {
 
     pub(crate) fn reads(&self, slot: usize) -> bool {
         self.number.reads(slot)
+            || self.probes.iter().flat_map(|probe| &probe.position).any(|part| part.reads(slot))
     }
 
     pub(crate) fn show(&self, fault: &Fault) -> Error {
@@ -188,10 +202,16 @@ impl Expression {
                     number: expr.clone(),
                     label: None,
                     labels: Vec::new(),
+                    // A part that has no probe can be decided before the game is solved.
+                    probes: if self.is_probing(expr) { self.probes.clone() } else { Vec::new() },
                 }),
             }
         }
         found
+    }
+
+    fn is_probing(&self, part: &Expr) -> bool {
+        free_names(Node::Expr(part)).iter().any(|name| self.probes.iter().any(|probe| probe.name == *name))
     }
 
     /// The same expression with its truth reversed.
@@ -213,15 +233,7 @@ impl SetExpression {
     pub(crate) fn parse(text: &str) -> Result<SetExpression> {
         Ok(SetExpression {
             text: text.to_string(),
-            set: parser::set(text, false).map_err(|fault| fault.show(text))?,
-        })
-    }
-
-    /// The same for a game's moves, which must not look like several games or like vectors.
-    pub(crate) fn parse_moves(text: &str) -> Result<SetExpression> {
-        Ok(SetExpression {
-            text: text.to_string(),
-            set: parser::set(text, true).map_err(|fault| fault.show(text))?,
+            set: parser::set(text).map_err(|fault| fault.show(text))?,
         })
     }
 
@@ -250,6 +262,14 @@ impl SetExpression {
         matches!(unsigned.kind, Kind::Number(_))
     }
 
+    /// Whether it is one list of so many single values, in brackets, or a list of such lists.
+    pub(crate) fn is_tuples(&self, length: usize) -> bool {
+        let is_tuple = |set: &Set| {
+            set.items().len() == length && set.items().iter().all(|own| matches!(own.kind, SetKind::One(_)))
+        };
+        (is_tuple(&self.set) && self.text.trim().starts_with('(')) || self.set.items().iter().all(is_tuple)
+    }
+
     /// Whether a pattern that ends with a power, as `1,k,...,k^3` does, was read with equal steps.
     pub(crate) fn has_steps_to_a_power(&self) -> bool {
         self.set.items().iter().any(|item| match &item.kind {
@@ -264,10 +284,6 @@ impl SetExpression {
     pub(crate) fn resolve(mut self, names: &[String]) -> Result<SetExpression> {
         Scope(names.to_vec()).set(&mut self.set).map_err(|fault| fault.show(&self.text))?;
         Ok(self)
-    }
-
-    pub(crate) fn text(&self) -> &str {
-        &self.text
     }
 
     pub(crate) fn reads(&self, slot: usize) -> bool {

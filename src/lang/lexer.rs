@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{Pow, Zero};
 
 use super::fault::{Fault, Faulty, Span};
-use crate::limits::{MAX_DIGITS, MAX_TEXT};
+use crate::limits::{MAX_DIGITS, MAX_TEXT, MAX_TOKENS};
 use crate::phrase::{Setting, phrase};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,6 +73,15 @@ pub(super) fn tokens(text: &str) -> Faulty<Vec<Token>> {
     let mut found: Vec<Token> = Vec::new();
     let mut start: usize = 0;
     loop {
+        if found.len() > MAX_TOKENS {
+            let cause =
+                format!("this text is longer than the limit of {MAX_TOKENS} numbers, names and signs");
+            return Err(Fault::new(
+                Span::default(),
+                cause,
+                phrase!["use ranges, or put the values in a file for ", Setting::Input],
+            ));
+        }
         let blank: usize = prefix(&text[start..], char::is_whitespace).len();
         start += blank;
         let rest: &str = &text[start..];
@@ -109,6 +118,8 @@ pub(super) fn tokens(text: &str) -> Faulty<Vec<Token>> {
                 ));
             };
             (Lexeme::Text(label.to_string()), label.len() + 2)
+        } else if letter == ';' && side_at(&found, 0).is_some() {
+            (Lexeme::Symbol(";"), 1)
         } else if let Some((written, symbol)) = SYMBOLS.iter().find(|(written, _)| rest.starts_with(written))
         {
             (Lexeme::Symbol(symbol), written.len())
@@ -118,6 +129,19 @@ pub(super) fn tokens(text: &str) -> Faulty<Vec<Token>> {
         found.push(Token { lexeme, span: span(length), spaced: blank > 0 });
         start += length;
     }
+}
+
+/// The players of a game with two sides.
+pub(super) const SIDES: [&str; 2] = ["left", "right"];
+
+/// The side whose label, such as `left:`, begins at this token.
+pub(super) fn side_at(tokens: &[Token], index: usize) -> Option<usize> {
+    let [Token { lexeme: Lexeme::Name(name), .. }, Token { lexeme: Lexeme::Symbol(":"), .. }, ..] =
+        tokens.get(index..)?
+    else {
+        return None;
+    };
+    SIDES.iter().position(|side| side == name)
 }
 
 fn stray(letter: char, span: Span) -> Box<Fault> {

@@ -20,7 +20,7 @@ mod tests;
 mod texts;
 mod tree;
 
-pub(crate) use arrow::Arrow;
+pub(crate) use arrow::{Arrow, Interval, Shape, Target};
 pub(crate) use block::{BlockEvaluator, CellFault, Columns};
 pub(crate) use eval::Env;
 pub(crate) use exact::HeapRange;
@@ -29,7 +29,7 @@ pub(crate) use fault::{Fault, nearest};
 pub use lexer::is_name;
 pub(crate) use lexer::whole_number;
 pub(crate) use members::{Members, Progression};
-pub(crate) use names::is_reserved;
+pub(crate) use names::{HEAP, is_reserved};
 pub(crate) use sequence::set_names;
 pub(crate) use texts::{Texts, every_result};
-pub(crate) use tree::{Binary, Expr, Kind, Set, SetKind, Unary};
+pub(crate) use tree::{Binary, Expr, Kind, Probe, Set, SetKind, Unary};

@@ -19,3 +19,9 @@ pub(super) const PRIME_FACTORS: &str = "prime_factors";
 pub(crate) fn is_reserved(name: &str) -> bool {
     KEYWORDS.into_iter().chain(FUNCTIONS).chain(["true", "false"]).chain(set_names()).any(|word| word == name)
 }
+
+/// The values of a game that can be read at another position, as in `win(n-1)`.
+pub(super) const PROBED: [&str; 7] = ["win", "lose", "grundy", "move", "outcome", "score", "draw"];
+
+/// The name of the heap in a list of moves and in a code.
+pub(crate) const HEAP: &str = "n";

@@ -173,6 +173,14 @@ impl Display for Set {
                 write!(out, "{} for {} in {source}", built.body, built.variable)?;
                 built.filter.iter().try_for_each(|filter| write!(out, " if {filter}"))
             }
+            SetKind::Each { variable, source, body, .. } => {
+                write!(out, "{} for {variable} in {}", body.braced(), source.braced())
+            }
+
+            SetKind::If(condition, body) if matches!(body.kind, SetKind::One(_)) => {
+                write!(out, "{body} if {}", condition.within(4))
+            }
+            SetKind::If(condition, body) => write!(out, "{} if {}", body.braced(), condition.within(4)),
             SetKind::Except(kept, removed) => {
                 let kept: String = if kept.items().is_empty() { kept.braced() } else { kept.to_string() };
                 write!(out, "{kept} except {}", removed.braced())

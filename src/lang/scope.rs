@@ -58,6 +58,13 @@ impl Scope {
             SetKind::Named { last, .. } => self.all(last),
             SetKind::List(items) => items.iter_mut().try_for_each(|item| self.set(item)),
             SetKind::Except(kept, removed) => self.set(kept).and_then(|()| self.set(removed)),
+            SetKind::If(condition, body) => self.expr(condition).and_then(|()| self.set(body)),
+            SetKind::Each { variable, slot, source, body } => {
+                self.set(source)?;
+                *slot = self.0.len();
+                self.0.push(variable.clone());
+                self.set(body).map(|()| drop(self.0.pop()))
+            }
             SetKind::Built(built) => {
                 let built: &mut Built = Arc::make_mut(built);
                 self.set(&mut built.source)?;

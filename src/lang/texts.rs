@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
+use super::fault::Faulty;
 use super::parser;
-
-use super::tree::{Binary, Expr, Kind, Node, free_names};
+use super::tree::{Binary, Expr, Kind, Probe, names_with};
 use crate::error::Result;
 use crate::sequence::{Cell, UNKNOWN};
 
@@ -16,6 +16,8 @@ const FIRST_CODE: i128 = UNKNOWN + 1;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Texts {
     pub(crate) variables: Vec<String>,
+    /// A value of the game that numbers letters, such as `outcome`, and its letters.
+    pub(crate) lettered: Option<(&'static str, &'static str)>,
     texts: Vec<String>,
     codes: HashMap<String, i128>,
 }
@@ -37,7 +39,8 @@ impl Texts {
 
     /// Learns the texts that an expression compares, and gives the names that it uses as numbers.
     pub(crate) fn learn(&mut self, text: &str) -> Result<Vec<String>> {
-        let mut expr = parser::expression(text, &[]).map_err(|fault| fault.show(text))?;
+        let (mut expr, probes) = parser::expression(text, &[]).map_err(|fault| fault.show(text))?;
+        self.spell(&mut expr, &probes).map_err(|fault| fault.show(text))?;
         compared(&mut expr, &mut |result| {
             match &result.kind {
                 Kind::Text(text) => _ = self.code(text),
@@ -46,17 +49,33 @@ impl Texts {
             }
             result.kind = Kind::Number(0);
         });
-        Ok(free_names(Node::Expr(&expr)))
+        Ok(names_with(&expr, &probes))
+    }
+
+    /// Makes `"PNLR"[outcome]` of `outcome`, so that it is text like any other.
+    fn spell(&self, expr: &mut Expr, probes: &[Probe]) -> Faulty<()> {
+        let Some((wanted, letters)) = self.lettered else { return Ok(()) };
+        let is_lettered = |name: &str| {
+            name == wanted || probes.iter().any(|own| own.name == name && own.quantity == wanted)
+        };
+        if !matches!(&expr.kind, Kind::Variable { name, .. } if is_lettered(name)) {
+            return expr.operands().into_iter().try_for_each(|operand| self.spell(operand, probes));
+        }
+        let letters = letters.chars().map(|letter| Expr::new(Kind::Text(letter.into()), expr.span));
+        let parts = [Ok(expr.clone())].into_iter().chain(letters).collect::<Faulty<_>>()?;
+        Expr::new(Kind::Index(parts), expr.span).map(|spelt| *expr = spelt)
     }
 
     /// Puts codes in place of the texts that `expr` compares.
-    pub(super) fn encode(&self, expr: &mut Expr) {
+    pub(super) fn encode(&self, expr: &mut Expr, probes: &[Probe]) -> Faulty<()> {
+        self.spell(expr, probes)?;
         compared(expr, &mut |result| {
             if let Some(&code) = if let Kind::Text(text) = &result.kind { self.codes.get(text) } else { None }
             {
                 result.kind = Kind::Number(code);
             }
         });
+        Ok(())
     }
 }
 

@@ -161,18 +161,27 @@ pub(crate) enum SetKind {
     Digits(Expr),
     List(Vec<Set>),
     Built(Arc<Built>),
+    /// The members of the body, which has the variable, for each of the finitely many in the source.
+    Each {
+        variable: String,
+        slot: usize,
+        source: Box<Set>,
+        body: Box<Set>,
+    },
+    /// Empty unless the condition is true.
+    If(Expr, Box<Set>),
     Except(Box<Set>, Box<Set>),
 }
 
 /// `body for variable in source if filter`.
 #[derive(Clone, Debug)]
 pub(crate) struct Built {
-    pub(super) body: Expr,
+    pub(crate) body: Expr,
     pub(super) variable: String,
     /// The variable's slot: the first one after those of the enclosing scope.
-    pub(super) slot: usize,
-    pub(super) source: Set,
-    pub(super) filter: Option<Expr>,
+    pub(crate) slot: usize,
+    pub(crate) source: Set,
+    pub(crate) filter: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -262,6 +271,8 @@ impl<'a> Node<'a> {
                     .into_iter()
                     .chain(built.filter.as_ref().map(Node::Expr))
                     .collect(),
+                SetKind::Each { source, body, .. } => vec![Node::Set(body), Node::Set(source)],
+                SetKind::If(condition, body) => vec![Node::Set(body), Node::Expr(condition)],
                 SetKind::Except(kept, removed) => vec![Node::Set(kept), Node::Set(removed)],
             },
         }
@@ -271,6 +282,19 @@ impl<'a> Node<'a> {
     pub(super) fn any(self, test: &impl Fn(&Expr) -> bool) -> bool {
         matches!(self, Node::Expr(expr) if test(expr))
             || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    /// Whether any set in the tree is written without an end.
+    pub(super) fn may_be_endless(self) -> bool {
+        matches!(
+            self,
+            Node::Set(Set {
+                kind: SetKind::Range { last: None, .. }
+                    | SetKind::Geometric { last: None, .. }
+                    | SetKind::Named { last: None, .. },
+                ..
+            })
+        ) || self.children().into_iter().any(Node::may_be_endless)
     }
 
     pub(super) fn reads(self, wanted: usize) -> bool {
@@ -298,7 +322,7 @@ impl<'a> Node<'a> {
                 Kind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Power, ..)
                     | Kind::Unary(Unary::Negate, _)
             ),
-            Node::Set(set) => !matches!(&set.kind, SetKind::Except(..)),
+            Node::Set(set) => !matches!(&set.kind, SetKind::Except(..) | SetKind::If(..)),
         };
         let is_rough = is_rough || (!is_smooth && self.reads(slot));
         self.children().into_iter().for_each(|child| child.thresholds(slot, is_rough, value, found));
@@ -318,6 +342,12 @@ impl<'a> Node<'a> {
                 for expr in [&built.body].into_iter().chain(&built.filter) {
                     Node::Expr(expr).free_names(bound, names);
                 }
+                bound.pop();
+            }
+            Node::Set(Set { kind: SetKind::Each { variable, source, body, .. }, .. }) => {
+                Node::Set(source).free_names(bound, names);
+                bound.push(variable);
+                Node::Set(body).free_names(bound, names);
                 bound.pop();
             }
             _ => self.children().into_iter().for_each(|child| child.free_names(bound, names)),
@@ -430,4 +460,37 @@ pub(super) fn balanced(op: Binary, mut operands: Vec<Expr>) -> Faulty<Expr> {
     }
     let right: Vec<Expr> = operands.split_off(operands.len().div_ceil(2));
     Expr::binary(op, balanced(op, operands)?, balanced(op, right)?)
+}
+
+impl SetKind {
+    /// `body for variable in source`. One value under guards has a form of its own, which may be endless.
+    pub(super) fn each(variable: String, source: Set, body: Set) -> Faulty<SetKind> {
+        let (mut inner, mut guards) = (&body, Vec::new());
+        while let SetKind::If(guard, below) = &inner.kind {
+            guards.push(guard.clone());
+            inner = below;
+        }
+        let SetKind::One(value) = &inner.kind else {
+            return Ok(SetKind::Each { variable, slot: 0, source: Box::new(source), body: Box::new(body) });
+        };
+        let filter = (!guards.is_empty()).then(|| balanced(Binary::And, guards)).transpose()?;
+        Ok(SetKind::Built(Arc::new(Built { body: value.clone(), variable, slot: 0, source, filter })))
+    }
+}
+
+/// A value of the game at another position, such as `grundy(n+25)`. A tree holds it as a variable.
+#[derive(Clone, Debug)]
+pub(crate) struct Probe {
+    /// That of the variable, which is the call as it is printed.
+    pub(crate) name: String,
+    pub(crate) quantity: String,
+    pub(crate) position: Vec<Expr>,
+}
+
+/// The free names of an expression, with those in the positions of its probes in place of the probes.
+pub(super) fn names_with(expr: &Expr, probes: &[Probe]) -> Vec<String> {
+    let (mut bound, mut names) = (probes.iter().map(|probe| probe.name.as_str()).collect(), Vec::new());
+    let parts = [expr].into_iter().chain(probes.iter().flat_map(|probe| &probe.position));
+    parts.for_each(|part| Node::Expr(part).free_names(&mut bound, &mut names));
+    names.into_iter().map(String::from).collect()
 }

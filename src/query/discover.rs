@@ -5,7 +5,7 @@ use super::rows::Rows;
 use crate::error::{Error, Result};
 use crate::games::Quantity;
 use crate::games::subtraction::{Subtraction, Values};
-use crate::lang::{Env, Expression, Members, SetExpression, SetKind};
+use crate::lang::{Env, Expression, HEAP, Members, SetExpression, SetKind};
 use crate::phrase::{Setting, phrase};
 use crate::prove::{Effort, Formula, Proof, Question, discover};
 use crate::sequence::{Cell, Evidence, FieldKind, Heading};
@@ -46,9 +46,9 @@ impl Discover {
     ) -> Result<Discover> {
         let mut request = Request { defaults: Some(Vec::new()), ..request.clone() };
         let mut open: Vec<String> =
-            request.rule.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
+            request.rule().parameters().into_iter().filter(|name| !request.assigns(name)).collect();
         request.check_is_game()?;
-        let moves = request.rule.moves().cloned().ok_or_else(|| {
+        let moves = request.moves().filter(|_| request.along() == HEAP).cloned().ok_or_else(|| {
             Error::input("formulas are found only for a list of moves, such as 1,2,k")
                 .help("`heatmap` shows the pattern of this rule, and `check` tests a guess")
         })?;
@@ -146,7 +146,7 @@ impl Discover {
 fn varying(request: &Request) -> Result<Vec<String>> {
     let mut names: Vec<String> = Vec::new();
     for (name, values) in
-        request.assignments.iter().filter(|(name, _)| request.rule.parameters().contains(name))
+        request.assignments.iter().filter(|(name, _)| request.rule().parameters().contains(name))
     {
         let single = matches!(SetExpression::parse(values)?.set.items(), [only] if matches!(only.kind, SetKind::One(_)));
         names.extend((!single).then(|| name.clone()));

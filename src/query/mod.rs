@@ -15,6 +15,7 @@
 //! ```
 
 mod check;
+mod count;
 mod discover;
 mod explore;
 mod heatmap;
@@ -27,23 +28,26 @@ mod solve;
 mod table;
 #[cfg(test)]
 mod tests;
+mod why;
 
 pub use crate::lang::is_name;
 pub use crate::limits::{Cancel, Limits};
 pub use crate::place::Place;
 pub use crate::prove::Proof;
 pub use check::{Checked, Counterexample, Nearby, Play, Standing, Verdict, check};
+pub use count::{count, count_sums};
 pub use discover::Discover;
 pub(crate) use explore::{Behaviour, Completed, SmallCase, View};
 pub use explore::{Exploration, Explore};
 pub use heatmap::{Cells, Fold, Heatmap, Meaning, Tile, Xy, heatmap};
-pub(crate) use heatmap::{HeapLayout, Tiling};
+pub(crate) use heatmap::{HeapLayout, Scatter, Tiling};
 pub use periods::{PeriodsOptions, SavedRows, periods, saved_periods};
 pub use records::{RecordsOptions, records};
 pub use request::{Request, constant};
 pub use rows::{Rows, Tally};
-pub use solve::{Answers, SolvedPosition, count, evaluate, solve};
+pub use solve::{Answers, SolvedPosition, evaluate, solve};
 pub use table::{table, wide_table};
+pub use why::{Reply, Why};
 
 pub use crate::games::{Analysis, Description, Leaves, Quantity, WinningMoves};
 pub use crate::sequence::{Batch, Cell, FieldKind, Heading};

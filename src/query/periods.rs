@@ -20,6 +20,8 @@ pub struct PeriodsOptions {
     pub grundy: bool,
     /// The repeated word, such as `(LWW)^2 W`.
     pub pattern: bool,
+    /// With `grundy`: look for g(n+p) = g(n) + s, and give s in a last column.
+    pub saltus: bool,
 }
 
 /// One row for each point: the variables, `preperiod`, `period`, `evidence`, any others asked for, and `searched`.
@@ -37,7 +39,6 @@ pub fn periods(request: &Request, options: PeriodsOptions, context: &Context) ->
 }
 
 fn job(request: &Request, context: &Context) -> Result<Job> {
-    request.rule.schema().check_has("period")?;
     request.job(&[], HeapUse::Never, context)
 }
 
@@ -45,8 +46,8 @@ pub(super) fn sequences(job: &Job, grundy: bool) -> Vec<Quantity> {
     [job.schema.main_sequence()].into_iter().chain(grundy.then_some(Quantity::Grundy)).collect()
 }
 
-pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern }: PeriodsOptions) -> Result<Rows> {
-    let quantities = sequences(&job, grundy);
+pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern, saltus }: PeriodsOptions) -> Result<Rows> {
+    let quantities = sequences(&job, grundy || saltus);
     let each = [
         ("preperiod", FieldKind::Integer),
         ("period", FieldKind::Integer),
@@ -56,15 +57,27 @@ pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern }: PeriodsOptions)
         .iter()
         .flat_map(|&own| each.map(|(name, kind)| (job.schema.prefix(own) + name, kind)))
         .collect();
-    let last =
-        pattern.then_some(("pattern", FieldKind::Text)).into_iter().chain([("searched", FieldKind::Integer)]);
+    let last = pattern
+        .then_some(("pattern", FieldKind::Text))
+        .into_iter()
+        .chain([("searched", FieldKind::Integer)])
+        .chain(saltus.then_some(("grundy_saltus", FieldKind::Integer)));
     let fields: Vec<_> = named.iter().map(|(name, kind)| (name.as_str(), *kind)).chain(last).collect();
     let heading = Heading::new(&job.game, job.variables(), &fields)?;
     let width = heading.fields.len();
-    Ok(Rows::of(heading, job, (Some(Needs::periods(&quantities)), POINTS), move |point, outlet| {
+    let needs = Needs {
+        saltus,
+        values: Vec::from_iter(saltus.then_some(Quantity::Grundy)),
+        ..Needs::periods(&quantities)
+    };
+    Ok(Rows::of(heading, job, (Some(needs), POINTS), move |point, outlet| {
         let (mut row, mut searched) = (outlet.part.row(width, point.variables()), None);
         for &quantity in &quantities {
-            let periodicity = point.solved().periodicity(quantity);
+            let periodicity = if saltus && quantity == Quantity::Grundy {
+                point.solved().saltus().0
+            } else {
+                point.solved().periodicity(quantity)
+            };
             match periodicity.found() {
                 Some(Cycle { preperiod, period }) => {
                     for length in [preperiod, period] {
@@ -86,6 +99,10 @@ pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern }: PeriodsOptions)
             );
         }
         row.number(searched.map_or(UNKNOWN, |heaps: u64| heaps.into()));
+        if saltus {
+            let (periodicity, saltus) = point.solved().saltus();
+            row.number(periodicity.found().map_or(UNKNOWN, |_| saltus));
+        }
         Ok(())
     }))
 }

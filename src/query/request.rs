@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::games::{
-    BUILT_IN, BuiltIn, Convention, Description, Needs, Quantity, Rule, Schema, named_rule, parse_game,
-    unknown_game,
+    BUILT_IN, BuiltIn, Classic, Convention, Description, Needs, OUTCOMES, Quantity, Reading, Rule, Schema,
+    parse_game, unknown_game,
 };
 use crate::io::{Input, Wanted};
 use crate::lang::{Env, Expression, SetExpression, Texts, is_reserved};
@@ -39,10 +39,11 @@ pub struct Request {
     pub shard: Option<Shard>,
     /// Whether a period that is only observed answers for far heaps.
     pub trusts_observed: bool,
-    pub(crate) rule: Arc<dyn Rule>,
+    /// As the language reads it.
+    pub(super) written: Arc<dyn Rule>,
     pub(crate) built_in: Option<&'static BuiltIn>,
-    /// The name of a classic game, with the rule that it is if it turns out to be a parameter.
-    pub(super) named: Option<(String, Arc<dyn Rule>)>,
+    /// The classic game of that name, unless the name turns out to be a parameter.
+    pub(super) named: Option<(&'static Classic, Arc<dyn Rule>)>,
     /// A query's own values for names that turn out to be needed and have no others; `None` for a built-in game's.
     pub(super) defaults: Option<Vec<(String, String)>>,
 }
@@ -51,11 +52,9 @@ impl Request {
     /// `game` is a rule, such as `1,2,k`, or the name of a built-in game.
     pub fn new(game: &str) -> Result<Request> {
         let (rule, built_in) = parse_game(game)?;
-        let Some(classic) = named_rule(game) else { return Ok(Request::of(rule, built_in)) };
-        Ok(Request {
-            named: Some((game.trim().to_lowercase(), rule)),
-            ..Request::of(parse_game(classic)?.0, None)
-        })
+        let named =
+            Classic::named(game).map(|classic| parse_game(classic.rule).map(|parsed| (classic, parsed.0)));
+        Ok(Request { named: named.transpose()?, ..Request::of(rule, built_in) })
     }
 
     pub(super) fn of(rule: Arc<dyn Rule>, built_in: Option<&'static BuiltIn>) -> Request {
@@ -67,7 +66,7 @@ impl Request {
             input,
             shard,
             trusts_observed: false,
-            rule,
+            written: rule,
             built_in,
             named: None,
             defaults,
@@ -77,11 +76,46 @@ impl Request {
     /// Gives a variable its values: a number, or a set such as `3..60` or `2..k step 2`.
     #[must_use]
     pub fn with(mut self, name: &str, values: impl ToString) -> Request {
-        if let Some((_, rule)) = self.named.take_if(|named| named.0.eq_ignore_ascii_case(name)) {
-            self.rule = rule;
-        }
         self.assignments.push((name.to_lowercase(), values.to_string()));
         self
+    }
+
+    pub(crate) fn classic(&self) -> Option<&(&'static Classic, Arc<dyn Rule>)> {
+        self.named.as_ref().filter(|named| !self.assigns(named.0.name))
+    }
+
+    pub(crate) fn rule(&self) -> &Arc<dyn Rule> {
+        self.classic().map_or(&self.written, |named| &named.1)
+    }
+
+    /// The set of moves, if it is a subtraction game with no scores or draws.
+    pub(crate) fn moves(&self) -> Option<&SetExpression> {
+        self.rule().moves(self.convention)
+    }
+
+    pub(crate) fn schema(&self) -> Schema {
+        let schema = self.rule().schema(self.convention);
+        let assigned = self.assignments.iter().map(|assignment| assignment.0.clone());
+        Schema {
+            taken: assigned.chain(self.rule().parameters()).chain(schema.coordinates.clone()).collect(),
+            ..schema
+        }
+    }
+
+    /// What a table of the game shows unless more is asked for: `win` or `score`, and any `outcome` or `draw`.
+    pub fn usual_values(&self) -> Vec<Quantity> {
+        self.schema().usual()
+    }
+
+    /// The expression that a picture of the game shows unless another is asked for.
+    pub fn usual_colour(&self) -> &'static str {
+        self.schema().main_sequence().name()
+    }
+
+    /// Which of `move` and `next` says how to win, if the game has either.
+    pub fn best_move(&self) -> Option<Quantity> {
+        let best = if self.moves().is_some() { Quantity::Move } else { Quantity::Next };
+        self.schema().has(best).then_some(best)
     }
 
     /// The names of the built-in games.
@@ -96,7 +130,7 @@ impl Request {
 
     /// What may have been meant otherwise than it is read.
     pub fn notes(&self) -> Vec<String> {
-        let doubtful = self.rule.moves().filter(|moves| moves.has_steps_to_a_power());
+        let doubtful = self.moves().filter(|moves| moves.has_steps_to_a_power());
         let note = |moves: &SetExpression| {
             format!(
                 "the moves are read as {}; for powers, write three terms, as in 1,k,k^2,...",
@@ -104,26 +138,23 @@ impl Request {
             )
         };
         let never = self
-            .rule
             .moves()
             .filter(|_| !self.convention.overshoot)
             .and_then(|moves| moves.never_fitting(&self.along()));
         let never = never.map(|size| format!("`n` is the size of the heap, so the move {size} never fits; if n is meant as a parameter, call it k"));
-        let text = self.rule.text().trim();
-        let number = self.rule.moves().filter(|moves| moves.is_number() && text.contains('.'));
+        let text = self.rule().text().trim();
+        let number = self.moves().filter(|moves| moves.is_number() && text.contains('.'));
         let number = number
             .map(|moves| format!("{text} is read as the move {}; for a code, write code({text})", moves.set));
         doubtful.into_iter().map(note).chain(never).chain(number).collect()
     }
 
-    /// Whether the game has this value.
-    pub fn has(&self, quantity: Quantity) -> bool {
-        self.rule.schema().quantities.contains(&quantity)
-    }
-
     /// As it was given.
     pub(crate) fn game(&self) -> &str {
-        self.built_in.map_or(self.rule.text(), |game| game.name)
+        self.built_in
+            .map(|game| game.name)
+            .or(self.classic().map(|named| named.0.name))
+            .unwrap_or(self.written.text())
     }
 
     pub(crate) fn assigns(&self, name: &str) -> bool {
@@ -134,7 +165,7 @@ impl Request {
     pub(crate) fn along(&self) -> String {
         let given =
             |name: &String| self.assignments.iter().position(|own| own.0 == *name).unwrap_or(usize::MAX);
-        self.rule.schema().coordinates.into_iter().max_by_key(given).unwrap_or_default()
+        self.rule().schema(self.convention).coordinates.into_iter().max_by_key(given).unwrap_or_default()
     }
 
     /// The claims given, or else those of a built-in game, which speak of normal play.
@@ -155,10 +186,10 @@ impl Request {
 
     /// A lone word with no values is a misspelt game, not a parameter.
     pub(super) fn check_is_game(&self) -> Result<()> {
-        match &self.rule.parameters()[..] {
+        match &self.rule().parameters()[..] {
             [name]
                 if name.len() > 2
-                    && self.rule.text().trim().to_lowercase() == *name
+                    && self.rule().text().trim().to_lowercase() == *name
                     && !self.assigns(name)
                     && self.input.is_none() =>
             {
@@ -178,13 +209,33 @@ impl Request {
         })
     }
 
+    /// The schema, in which a column of the input wins over a value of the game that gives way.
+    fn schema_beside_input<'a>(&self, expressions: impl Iterator<Item = &'a str>) -> Result<Schema> {
+        let mut schema = self.schema();
+        let Some(input) = &self.input else { return Ok(schema) };
+        let mut names = [self.rule().parameters(), schema.coordinates.clone()].concat();
+        for text in expressions {
+            names.extend(Expression::names_in(text)?);
+        }
+        let open = schema.quantities.iter().filter(|own| own.gives_way()).map(|own| own.name().to_string());
+        let open = Vec::from_iter(open.filter(|name| names.contains(name)));
+        if !open.is_empty() {
+            let columns = input.columns(&names, &Schema { taken: open.clone(), ..schema.clone() });
+            schema.taken.extend(open.into_iter().filter(|name| columns.contains(name)));
+        }
+        Ok(schema)
+    }
+
     /// Checks it all. `expressions` are the command's own, which count as uses of their variables.
     pub(super) fn job(&self, expressions: &[&str], heap_use: HeapUse, context: &Context) -> Result<Job> {
-        let (schema, heap, filter) = (self.rule.schema(), &self.along(), self.filter()?);
+        let (heap, filter) = (&self.along(), self.filter()?);
+        let schema = self.schema_beside_input(expressions.iter().copied().chain(filter.as_deref()))?;
         let reads_heap = |names: &[String]| {
-            names.iter().any(|name| name == heap || schema.quantities.iter().any(|own| own.name() == name))
+            names.iter().any(|name| name == heap || matches!(schema.reading(name), Some(Reading::Value(_))))
         };
         let (mut used, mut texts, defaults) = (Vec::new(), Texts::default(), self.defaults());
+        texts.lettered =
+            (schema.reading(Quantity::Outcome.name())).map(|_| (Quantity::Outcome.name(), OUTCOMES));
         expressions.iter().try_for_each(|text| texts.learn(text).map(|names| used.extend(names)))?;
         let alias = self
             .built_in
@@ -205,7 +256,7 @@ impl Request {
             .iter()
             .filter(|name| !self.assigns(name) && !schema.is_positional(name) && self.input.is_none());
         lacking
-            .filter(|name| !self.rule.parameters().contains(name))
+            .filter(|name| !self.rule().parameters().contains(name))
             .try_for_each(|name| schema.check_has(name))?;
         let has_heaps = heap_use == HeapUse::Always || (heap_use == HeapUse::IfRead && reads_heap(&used));
         let filtered = filter.as_deref().map_or(Ok(Vec::new()), |text| texts.learn(text))?;
@@ -217,7 +268,7 @@ impl Request {
             .help("filter on parameters and periods only"));
         }
         let coordinates = schema.coordinates.iter().filter(|&name| has_heaps || name != heap).cloned();
-        used.extend(filtered.into_iter().chain(self.rule.parameters()).chain(coordinates));
+        used.extend(filtered.into_iter().chain(self.rule().parameters()).chain(coordinates));
         let mut variables = self.variables(&schema, heap)?;
         used.extend(variables.iter().flat_map(|variable| variable.1.names()));
         let is_number = |name: &&String| {
@@ -274,7 +325,7 @@ impl Request {
         let heaps_in_rows = in_rows(heap);
         let grid = grid(rows, variables, context.limits.steps)?;
         let variables = [&grid.names[..], std::slice::from_ref(heap)].concat();
-        self.rule.solver(&variables, self.convention, &Needs::default(), context.limits)?;
+        self.rule().solver(&variables, self.convention, &Needs::default(), context.limits)?;
         let heaps = match heap_values {
             Some(values) => Heaps::Set(Box::new(values.resolve(&grid.names)?)),
             None if heaps_in_rows => Heaps::Rows,
@@ -286,10 +337,14 @@ impl Request {
             None => Heaps::None,
         };
         let given = self.assignments.iter().map(|assignment| assignment.0.clone());
-        let principal = given.chain(self.rule.parameters()).chain(schema.coordinates.clone());
+        let principal = given.chain(self.rule().parameters()).chain(schema.coordinates.clone());
         let mut job = Job {
-            rule: self.rule.clone(),
-            game: Description { built_in: self.built_in, ..self.rule.describe(self.convention) },
+            rule: self.rule().clone(),
+            game: Description {
+                built_in: self.built_in,
+                title: self.classic().map(|named| named.0.title),
+                ..self.rule().describe(self.convention)
+            },
             context: context.clone(),
             slice: 0..u64::MAX,
             is_shard: false,
@@ -307,7 +362,9 @@ impl Request {
         // A misspelt name leaves a variable unused, and is the better thing to report.
         expressions.iter().try_for_each(|text| job.expression_with_text(text).map(drop))?;
         if let Some((name, _)) = self.assignments.iter().find(|(name, _)| !used.contains(name)) {
-            let fix = if name == heap {
+            let fix = if name == heap && job.schema.coordinates.len() > 1 {
+                "remove it: a period runs along the coordinate that has no values"
+            } else if name == heap {
                 "remove it: this result does not depend on the heap"
             } else {
                 "remove it, or use it in the game"

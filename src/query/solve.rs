@@ -2,18 +2,20 @@
 
 use std::ops::ControlFlow;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::request::{HeapUse, Request};
 use super::rows::Rows;
+use super::why::Why;
 use crate::error::{Error, Result};
 use crate::games::{Analysis, Listing, Needs, Quantity};
-use crate::lang::{HeapRange, Value};
+use crate::lang::{HeapRange, SetExpression, Value};
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
 use crate::sequence::{Cell, Column, FieldKind, Heading};
 use crate::sweep::{Context, Job, Outlet, POINTS, Point, Sweep};
+use crate::text::counted;
 
 /// Winning moves listed before the rest are only counted.
 const LISTED: Listing = Listing { listed: 10, counts: true };
@@ -26,12 +28,14 @@ const MAX_HEAPS: usize = 1_000_000;
 pub struct SolvedPosition {
     /// The values of the variables; that of the heap too, unless the position was given as a list of heaps.
     pub place: Place,
-    /// A move is made in any one of these.
+    /// The coordinates of each part in turn. A move is made in any one part.
     pub heaps: Vec<BigUint>,
     /// Who wins, and how.
     pub analysis: Analysis,
     /// Whether an observed period was [trusted](Request::trusts_observed) for it.
     pub is_unproved: bool,
+    /// The reasons, if they were [asked for](Answers::explained).
+    pub why: Option<Why>,
     pub(crate) is_sum: bool,
 }
 
@@ -55,14 +59,24 @@ pub struct Answers {
 /// # Ok::<(), nimscope::Error>(())
 /// ```
 pub fn solve(request: &Request, heaps: Option<&str>, grundy: bool, context: &Context) -> Result<Answers> {
-    let needs = match heaps.is_some() || grundy {
-        true => Needs::values(&[Quantity::Win, Quantity::Grundy]),
-        false => Needs { if_cheap: vec![Quantity::Grundy], ..Needs::values(&[Quantity::Win]) },
-    };
-    Ok(Answers { job: job(request, heaps, &[], context)?, needs, is_sum: heaps.is_some() })
+    let job = job(request, heaps, &[], context)?;
+    let (mut needs, has_grundy) = (
+        Needs { sums: heaps.is_some(), ..Needs::values(&job.schema.usual()) },
+        job.schema.has(Quantity::Grundy),
+    );
+    match grundy || (has_grundy && heaps.is_some()) {
+        true => needs.values.push(Quantity::Grundy),
+        false => needs.if_cheap.extend(has_grundy.then_some(Quantity::Grundy)),
+    }
+    Ok(Answers { job, needs, is_sum: heaps.is_some() })
 }
 
-fn job(request: &Request, heaps: Option<&str>, expressions: &[&str], context: &Context) -> Result<Job> {
+pub(super) fn job(
+    request: &Request,
+    heaps: Option<&str>,
+    expressions: &[&str],
+    context: &Context,
+) -> Result<Job> {
     let heap = request.along();
     let Some(heaps) = heaps else {
         let is_optional = !expressions.is_empty() && !request.assigns(&heap);
@@ -72,15 +86,27 @@ fn job(request: &Request, heaps: Option<&str>, expressions: &[&str], context: &C
             context,
         );
     };
-    if request.rule.schema().coordinates.len() > 1 {
-        return Err(Error::input(phrase![Setting::Heaps, " takes only games with one coordinate"])
-            .help("in normal play, print `grundy` for each position, and take the XOR"));
+    let coordinates = request.schema().coordinates;
+    if let Some(name) = coordinates.iter().find(|name| request.assigns(name)) {
+        return Err(Error::input(phrase![format!("both {name}=… and "), Setting::Heaps, " give the heaps"])
+            .help(phrase![
+                format!("keep {name} for single heaps, or "),
+                Setting::Heaps,
+                " for one position"
+            ]));
     }
-    if request.assigns(&heap) {
-        return Err(Error::input(phrase![format!("both {heap}=… and "), Setting::Heaps, " give the heaps"])
-            .help(phrase!["keep n for single heaps, or ", Setting::Heaps, " for one position"]));
+    if coordinates.len() > 1 && !SetExpression::parse(heaps)?.is_tuples(coordinates.len()) {
+        let cause = format!("a position of this game has {}", counted(coordinates.len(), "coordinate"));
+        return Err(Error::input(cause).help(format!(
+            "write each in brackets, in the order ({}), with commas between them",
+            coordinates.join(",")
+        )));
     }
-    let job = request.clone().with(&heap, heaps).job(expressions, HeapUse::Always, context)?;
+    // The coordinates of all the parts are read as one list of heaps.
+    let request = coordinates
+        .iter()
+        .fold(request.clone(), |request, name| request.with(name, if *name == heap { heaps } else { "0" }));
+    let job = request.job(expressions, HeapUse::Always, context)?;
     if job.filters_heaps() {
         return Err(Error::input(phrase![Setting::Where, " cannot drop heaps from a position"])
             .help("filter on the parameters only"));
@@ -98,23 +124,59 @@ fn sum(point: &Point) -> Result<Vec<BigUint>> {
 }
 
 impl Answers {
+    /// The same, with the reasons for each answer.
+    #[must_use]
+    pub fn explained(mut self) -> Answers {
+        self.needs.options = true;
+        // Kernels keep the period that they use for far heaps, but the search finds one only if it is asked to.
+        let is_searched = !self.job.schema.has(Quantity::Grundy);
+        self.needs.periods.extend(
+            (is_searched && self.job.schema.coordinates.len() == 1).then(|| self.job.schema.main_sequence()),
+        );
+        self
+    }
+
     /// Gives `take` the positions in order, at least one at a time.
     pub fn for_each(&self, mut take: impl FnMut(Vec<SolvedPosition>) -> Result<()>) -> Result<()> {
         let visit = |point: &Point, outlet: &mut Outlet<Vec<SolvedPosition>>| {
             let is_unproved = point.trusts_observed();
             let mut add = |place: Place, heaps: Vec<BigUint>| {
                 let analysis = point.solved().analyse(&heaps, LISTED)?;
-                outlet.part.push(SolvedPosition { place, heaps, analysis, is_unproved, is_sum: self.is_sum });
+                let why = self.needs.options.then(|| Why::of(point, &self.needs, &heaps)).transpose()?;
+                outlet.part.push(SolvedPosition {
+                    place,
+                    heaps,
+                    analysis,
+                    is_unproved,
+                    why,
+                    is_sum: self.is_sum,
+                });
                 outlet.spill();
                 Ok(())
             };
+            let coordinates = &self.job.schema.coordinates;
             if self.is_sum {
-                return add(point.place(), sum(point)?);
+                let mut place = point.place();
+                place.0.retain(|own| !coordinates.contains(&own.0));
+                return add(place, sum(point)?);
             }
+            let mut add = |place: Place| {
+                let part = |name: &String| match place.get(name) {
+                    Some(&Cell::Integer(own)) => BigUint::try_from(own).ok(),
+                    Some(Cell::Big(own)) => own.to_biguint(),
+                    _ => None,
+                };
+                let position = coordinates.iter().map(part).collect::<Option<_>>();
+                add(
+                    place,
+                    position
+                        .ok_or_else(|| Error::bug("a position that was solved has a negative coordinate"))?,
+                )
+            };
             point.blocks(|block| {
                 let mut heaps = (0..block.len()).map(|index| block.heap(index));
                 heaps
-                    .try_for_each(|heap| add(point.place().with(self.job.along(), heap.clone()), vec![heap]))
+                    .try_for_each(|heap| add(point.place().with(self.job.along(), heap)))
                     .map(ControlFlow::Continue)
             })
         };
@@ -125,7 +187,7 @@ impl Answers {
 }
 
 /// The columns `before` it, and then one whose name no variable can clash with.
-fn heading(job: &Job, before: usize, name: &str, kind: FieldKind) -> Result<Heading> {
+pub(super) fn heading(job: &Job, before: usize, name: &str, kind: FieldKind) -> Result<Heading> {
     let mut heading = Heading::new(&job.game, &job.scope[..before], &[])?;
     heading.fields.push((name.to_string(), kind));
     Ok(heading)
@@ -143,19 +205,25 @@ fn cell(value: Value) -> Cell {
 pub fn evaluate(request: &Request, expression: &str, heaps: Option<&str>, context: &Context) -> Result<Rows> {
     let job = job(request, heaps, &[expression], context)?;
     let (print, is_sum) = (job.expression_with_text(expression)?, heaps.is_some());
-    if is_sum && print.reads(job.heap_slot()) {
-        return Err(
-            Error::input("a position of several heaps has no one n").help("print win, lose, grundy or move")
-        );
-    }
     let read = job.needing(Needs::default(), &print);
+    let is_next = read.values.contains(&Quantity::Next);
+    let coordinate = (0..=job.heap_slot())
+        .find(|&slot| print.reads(slot) && job.schema.coordinates.contains(&job.scope[slot]));
+    if let Some(name) =
+        coordinate.map(|slot| job.scope[slot].as_str()).or(is_next.then_some("next")).filter(|_| is_sum)
+    {
+        return Err(Error::input(format!("a position of several heaps has no one {name}"))
+            .help("print win, lose, grundy or move"));
+    }
+    let whole =
+        job.schema.usual().into_iter().chain(job.schema.has(Quantity::Grundy).then_some(Quantity::Grundy));
     let needs = if is_sum {
-        job.needing(Needs::values(&[Quantity::Win, Quantity::Grundy]), &print)
+        job.needing(Needs { sums: true, ..Needs::values(&Vec::from_iter(whole)) }, &print)
     } else {
         read.clone()
     };
     let each_heap = job.has_heaps() && !is_sum;
-    let kind = if print.label.is_some() { FieldKind::Text } else { FieldKind::Integer };
+    let kind = if print.label.is_some() || is_next { FieldKind::Text } else { FieldKind::Integer };
     let heading = heading(&job, job.heap_slot() + usize::from(each_heap), expression, kind)?;
     Ok(Rows::of(heading, job, (Some(needs), POINTS), move |point, outlet| {
         if !each_heap {
@@ -170,9 +238,12 @@ pub fn evaluate(request: &Request, expression: &str, heaps: Option<&str>, contex
         }
         point.blocks(|block| {
             let (mut numbers, mut labels) = (Vec::new(), Vec::new());
-            block.values(&print, &print.number, &mut numbers)?;
+            if !is_next {
+                block.values(&print, &print.number, &mut numbers)?;
+            }
             print.label.iter().try_for_each(|label| block.values(&print, label, &mut labels))?;
             let values = match print.label {
+                None if is_next => block.columns[1].clone(),
                 None => Column::Integers(numbers),
                 Some(_) => numbers
                     .into_iter()
@@ -189,34 +260,22 @@ pub fn evaluate(request: &Request, expression: &str, heaps: Option<&str>, contex
 
 fn sum_slots(point: &Point, read: &Needs) -> Result<Vec<i128>> {
     let listing = Listing { listed: read.values.contains(&Quantity::Move).into(), counts: false };
-    let found = point.solved().analyse(&sum(point)?, listing)?;
-    if read.values.contains(&Quantity::Grundy) {
+    let heaps = sum(point)?;
+    let found = point.solved().analyse(&heaps, listing)?;
+    if read.values.contains(&Quantity::Grundy) && found.grundy.is_empty() {
         point.reaches_all()?;
     }
-    Ok(point.slots_at(None, |quantity| match quantity {
-        Quantity::Win => Some(found.wins.into()),
-        Quantity::Lose => Some((!found.wins).into()),
-        Quantity::Grundy => found.grundy_sum(),
-        Quantity::Move => found.smallest_move().map_or(Some(0), ToPrimitive::to_i128),
-    }))
-}
-
-/// One row for each point: the variables, then how many of its heaps lose. The range may have any size.
-pub fn count(request: &Request, context: &Context) -> Result<Rows> {
-    let mut job = job(request, None, &[], context)?;
-    job.reads_cells = job.filters_heaps();
-    let heading = heading(&job, job.heap_slot(), "losing heaps", FieldKind::Integer)?;
-    Ok(Rows::of(heading, job, (Some(Needs::values(&[Quantity::Lose])), POINTS), |point, outlet| {
-        let whole = point.heaps.iter().map(|heaps| point.solved().count_losing(point.line(heaps)));
-        let whole: Option<Result<BigUint>> = (!point.job.filters_heaps()).then(|| whole.sum()).flatten();
-        let mut losing = whole.clone().unwrap_or(Ok(BigUint::ZERO))?;
-        if whole.is_none() {
-            point.blocks(|block| {
-                losing += (0..block.len()).filter(|&index| block.columns[1].number(index) == 1).count();
-                Ok(ControlFlow::Continue(()))
-            })?;
+    // The search says what a move leaves, and not what it takes.
+    let taken = heaps
+        .iter()
+        .zip(&found.moves)
+        .filter_map(|(heap, moves)| Some(heap.to_i128()? - moves.next.first()?.0.first()?[0]));
+    let taken = taken.min().filter(|_| found.wins);
+    Ok(point.slots_at(None, |quantity| {
+        if quantity == Quantity::Move {
+            taken.or(found.value(quantity)).filter(|&size| size > 0 || taken.is_none())
+        } else {
+            found.value(quantity)
         }
-        outlet.part.row(point.variables().len() + 1, point.variables()).push(BigInt::from(losing).into());
-        Ok(())
     }))
 }

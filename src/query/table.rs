@@ -26,8 +26,13 @@ pub fn wide_table(request: &Request, quantity: Quantity, context: &Context) -> R
 
 fn heap_names(job: &Job) -> Result<Vec<String>> {
     let Some(heaps) = job.common_heaps()?.filter(|_| !job.filters_heaps()) else {
-        return Err(Error::input(phrase![Setting::Wide, " needs the same heaps in every row"])
-            .help(phrase!["give n a range that uses no parameter, and no ", Setting::Where, " on heaps"]));
+        return Err(Error::input(phrase![Setting::Wide, " needs the same heaps in every row"]).help(
+            phrase![
+                format!("give {} a range that uses no other variable, and no ", job.along()),
+                Setting::Where,
+                " on heaps"
+            ],
+        ));
     };
     let names: Vec<_> =
         heaps.iter().flat_map(HeapRange::iter).map(|heap| heap.to_string()).take(MAX_WIDE + 1).collect();
@@ -36,26 +41,34 @@ fn heap_names(job: &Job) -> Result<Vec<String>> {
             Setting::Wide,
             format!(" would make more than the limit of {MAX_WIDE} columns")
         ])
-        .help(phrase!["leave out ", Setting::Wide, ", or narrow n"]));
+        .help(phrase!["leave out ", Setting::Wide, format!(", or narrow {}", job.along())]));
     }
     Ok(names)
 }
 
 pub(super) fn rows(job: Job, quantities: &[Quantity], is_wide: bool) -> Result<Rows> {
     let field = |&own: &Quantity| {
-        (own.name(), if own == Quantity::Win { FieldKind::Outcome } else { FieldKind::Integer })
+        let kind = match own {
+            Quantity::Win if job.schema.has_two_outcomes() => FieldKind::Outcome,
+            Quantity::Next | Quantity::Outcome => FieldKind::Text,
+            _ => FieldKind::Integer,
+        };
+        (own.name(), kind)
     };
     let fields: Vec<_> =
         [(job.along(), FieldKind::Integer)].into_iter().chain(quantities.iter().map(field)).collect();
     let arrangement =
         if is_wide { Arrangement::Wide(heap_names(&job)?) } else { Arrangement::Sideways(job.heap_slot()) };
     let heading = Heading { arrangement, ..Heading::new(&job.game, job.variables(), &fields)? };
-    let own = fields.len();
+    let (own, lettered) = (fields.len(), quantities.iter().position(|&own| own == Quantity::Outcome));
     Ok(Rows::of(heading, job, (Some(Needs::values(quantities)), POINTS), move |point, outlet| {
         point.reaches_all()?;
         let mut is_begun = false;
         point.blocks(|block| {
             let joins = is_wide.then_some(std::mem::replace(&mut is_begun, true));
+            if let Some(column) = lettered.map(|index| &mut block.columns[index + 1]) {
+                *column = (0..column.len()).map(|row| Quantity::Outcome.cell(column.number(row))).collect();
+            }
             outlet.part.block(point.variables(), &Vec::from_iter(&block.columns[..own]), joins);
             if !is_wide {
                 outlet.spill();

@@ -22,15 +22,28 @@ impl Rule for TwoHeaps {
     fn text(&self) -> &str {
         "two heaps"
     }
-    fn schema(&self) -> Schema {
+    fn schema(&self, _: Convention) -> Schema {
         let quantities = vec![Quantity::Win, Quantity::Grundy];
-        Schema { coordinates: vec!["x".into(), "y".into()], periodic: quantities.clone(), quantities }
+        Schema {
+            coordinates: vec!["x".into(), "y".into()],
+            periodic: quantities.clone(),
+            quantities,
+            taken: Vec::new(),
+        }
     }
     fn parameters(&self) -> Vec<String> {
         vec!["k".into()]
     }
     fn describe(&self, convention: Convention) -> Description {
-        Description { rule: "two heaps".into(), convention, kind: ["game", "rule"], built_in: None }
+        Description {
+            rule: "two heaps".into(),
+            convention,
+            kind: ["game", "rule"],
+            built_in: None,
+            title: None,
+            has_scores: false,
+            is_code: false,
+        }
     }
     fn solver(&self, names: &[String], _: Convention, _: &Needs, _: Limits) -> Result<Box<dyn Solved>> {
         Ok(Box::new(TwoHeaps { names: names.to_vec(), ..self.clone() }))

@@ -1,10 +1,18 @@
 //! What `solve` says of a position, in words.
 
+use num_bigint::BigUint;
+
+use super::behaviour::sequence_name;
+use super::markup::Markup;
 use crate::error::Result;
-use crate::games::WinningMoves;
+use crate::games::{Analysis, Quantity, WinningMoves};
 use crate::phrase::Setting;
-use crate::query::{Answers, SolvedPosition};
+use crate::query::{Answers, Reply, SolvedPosition, Why};
+use crate::sweep::Job;
 use crate::text::{abridged, counted, joined};
+
+/// Parts of a sum that are written out.
+const SHOWN: usize = 12;
 
 /// Solves the positions, and gives `out` the game and then each answer in words. It says whether any of them
 /// rests on a period that is only observed.
@@ -12,58 +20,219 @@ pub fn answers(answers: &Answers, mut out: impl FnMut(&[u8]) -> Result<()>) -> R
     let (mut text, mut is_unproved) = (format!("{}\n\n", answers.job.game), false);
     answers.for_each(|positions| {
         is_unproved |= positions.iter().any(|position| position.is_unproved);
-        text.extend(positions.iter().map(words));
+        text.extend(positions.iter().map(|position| Wording(&answers.job).position(position)));
         out(std::mem::take(&mut text).as_bytes())
     })?;
     Ok(is_unproved)
 }
 
-fn words(SolvedPosition { place, heaps, analysis: answer, is_sum, .. }: &SolvedPosition) -> String {
-    let mut place = place.to_string();
-    if *is_sum {
-        let shown = heaps.iter().take(12).map(abridged).chain((heaps.len() > 12).then(|| "…".to_string()));
-        place += &format!("{}heaps {}", if place.is_empty() { "" } else { ", " }, joined(shown, ", "));
-    }
-    let outcome = if answer.wins { "wins" } else { "loses" };
-    let grundy = match (&answer.grundy[..], answer.grundy_sum()) {
-        (_, None) => format!("Grundy value not computed: {} asks for it", Setting::Grundy),
-        ([_], Some(value)) => format!("Grundy value {value}"),
-        (each, Some(sum)) => {
-            format!("Grundy value {sum} = {}", joined(each, " xor "))
-        }
-    };
-    let mut text = format!("{place}: the player to move {outcome} ({grundy}).\n");
-    let plays = heaps.iter().zip(&answer.moves).zip(1..).filter(|((_, moves), _)| moves.count > 0);
-    for ((heap, moves), number) in plays {
-        let within = if heaps.len() > 1 {
-            format!(" in heap {number} (of size {})", abridged(heap))
-        } else {
-            String::new()
-        };
-        text += &format!("  {}\n", list(moves, &within));
-    }
-    if answer.wins && answer.moves.iter().all(|moves| moves.count == 0) {
-        text += "  There is no move, which wins in misère play.\n";
-    }
-    text
+fn some(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+    let is_cut = items.len() > SHOWN;
+    joined(items.take(SHOWN).chain(is_cut.then(|| "…".to_string())), separator)
 }
 
-fn list(moves: &WinningMoves, within: &str) -> String {
+fn result(answer: &Analysis) -> String {
+    match answer.score {
+        Some(0) => "ends level".into(),
+        Some(score) => format!(
+            "ends {} {}",
+            counted(score.unsigned_abs(), "point"),
+            if score > 0 { "ahead" } else { "behind" }
+        ),
+        None if answer.is_drawn => "draws".into(),
+        None => if answer.wins { "wins" } else { "loses" }.into(),
+    }
+}
+
+struct Wording<'a>(&'a Job);
+
+impl Wording<'_> {
+    fn parts<'h>(&self, heaps: &'h [BigUint]) -> impl ExactSizeIterator<Item = String> + use<'h> {
+        heaps.chunks(self.0.schema.coordinates.len()).map(|part| match part {
+            [heap] => abridged(heap),
+            _ => format!("({})", joined(part, ",")),
+        })
+    }
+
+    /// " in heap 2 (of size 7)", if there are several.
+    fn within(&self, heaps: &[BigUint], part: usize) -> String {
+        let width = self.0.schema.coordinates.len();
+        let own = joined(self.parts(&heaps[part * width..][..width]), "");
+        match width {
+            _ if heaps.len() == width => String::new(),
+            1 => format!(" in heap {} (of size {own})", part + 1),
+            _ => format!(" in part {}, which is {own}", part + 1),
+        }
+    }
+
+    fn position(
+        &self,
+        SolvedPosition { place, heaps, analysis: answer, is_sum, why, .. }: &SolvedPosition,
+    ) -> String {
+        let mut place = place.to_string();
+        if *is_sum {
+            place += &format!(
+                "{}heaps {}",
+                if place.is_empty() { "" } else { ", " },
+                some(self.parts(heaps), ", ")
+            );
+        }
+        let mut text = match &answer.right_first {
+            None => format!(
+                "{place}: the player to move {}{}.\n{}",
+                result(answer),
+                self.value(answer),
+                self.moves(heaps, answer, "  ")
+            ),
+            Some(right) => {
+                let meaning = |letter| match letter {
+                    'P' => "the second player wins",
+                    'N' => "the first player wins",
+                    'L' => "Left wins, whoever starts",
+                    _ => "Right wins, whoever starts",
+                };
+                let outcome = answer
+                    .outcome()
+                    .map_or(String::new(), |letter| format!(" {} (outcome {letter}).", meaning(letter)));
+                let side = |(name, own): (&str, &Analysis)| {
+                    format!("  Moving first, {name} {}.\n{}", result(own), self.moves(heaps, own, "    "))
+                };
+                format!(
+                    "{place}:{outcome}\n{}",
+                    joined([("Left", answer), ("Right", &**right)].map(side), "")
+                )
+            }
+        };
+        text.extend(why.iter().map(|why| self.why(why, heaps, answer)));
+        text
+    }
+
+    fn value(&self, answer: &Analysis) -> String {
+        match (&answer.grundy[..], answer.grundy_sum()) {
+            _ if !self.0.schema.has(Quantity::Grundy) => {
+                answer.score.map_or(String::new(), |score| format!(" (score {score})"))
+            }
+            (_, None) => format!(" (Grundy value not computed: {} asks for it)", Setting::Grundy),
+            ([_], Some(value)) => format!(" (Grundy value {value})"),
+            (each, Some(sum)) => {
+                format!(" (Grundy value {sum} = {})", some(each.iter().map(i128::to_string), " xor "))
+            }
+        }
+    }
+
+    fn moves(&self, heaps: &[BigUint], answer: &Analysis, indent: &str) -> String {
+        let kind = if answer.score.is_some() {
+            "Best"
+        } else if answer.is_drawn {
+            "Drawing"
+        } else {
+            "Winning"
+        };
+        let mut plays = answer.moves.iter().enumerate().filter(|(_, moves)| moves.count > 0);
+        let mut lines = Vec::from_iter(
+            plays.by_ref().take(SHOWN).map(|(part, moves)| list(kind, moves, &self.within(heaps, part))),
+        );
+        lines.extend(
+            Some(plays.count())
+                .filter(|&more| more > 0)
+                .map(|more| format!("… and others in {} more.", counted(more, "heap"))),
+        );
+        lines.extend(
+            (answer.wins && lines.is_empty())
+                .then(|| "There is no move, which wins in misère play.".to_string()),
+        );
+        lines.iter().map(|line| format!("{indent}{line}\n")).collect()
+    }
+
+    fn reply(
+        &self,
+        heaps: &[BigUint],
+        Reply { part, leaves, points, heaps: after, analysis }: &Reply,
+    ) -> Vec<String> {
+        let answer = analysis.moves.iter().enumerate().find_map(|(part, moves)| {
+            let size = moves.smallest.first().map(|size| format!("taking {}", abridged(size)));
+            Some(format!(
+                ", by {}{}",
+                size.or_else(|| Some(format!("leaving {}", moves.next.first()?)))?,
+                self.within(after, part)
+            ))
+        });
+        let value = match analysis.score {
+            Some(score) => format!(
+                "{points} − {} = {}",
+                if score < 0 { format!("({score})") } else { score.to_string() },
+                points.saturating_sub(score)
+            ),
+            None => analysis
+                .grundy_sum()
+                .or(after.is_empty().then_some(0))
+                .map_or(String::new(), |value| value.to_string()),
+        };
+        vec![
+            format!("{leaves}{}", self.within(heaps, *part)),
+            value,
+            result(analysis) + &answer.unwrap_or_default(),
+        ]
+    }
+
+    fn why(&self, why: &Why, heaps: &[BigUint], answer: &Analysis) -> String {
+        let mut lines = Vec::new();
+        if let Some((quantity, cycle)) = why.cycle {
+            let near = some(heaps.iter().map(|heap| cycle.near(heap).to_string()), ", ");
+            let (name, values) = (
+                sequence_name(quantity),
+                if heaps.len() > 1 { "the heaps have the values of" } else { "this heap has the value of" },
+            );
+            lines.push(format!(
+                "{name} period {} from heap {} is proved, so {values} {near}.",
+                cycle.period, cycle.preperiod
+            ));
+        }
+        lines.push(match (answer.score, answer.grundy.len()) {
+            (Some(_), _) => "The score is the most that a move's points, less the other player's score after it, can be.",
+            (_, 2..) => "A sum loses exactly when the XOR of its Grundy values is 0, so a winning move makes it 0.",
+            (_, 1) if !self.0.game.convention.misere => "The Grundy value is the least that no move leaves, and a move wins if it leaves 0.",
+            _ if self.0.game.convention.draws => "A move wins if the other player then loses; with no such move, one that draws is best.",
+            _ => "A move wins if the other player then loses.",
+        }.to_string());
+        let movers = if why.moves.len() > 1 { &["Left has", "Right has"][..] } else { &["The mover has"] };
+        for ((replies, all), mover) in why.moves.iter().zip(movers) {
+            let count = all.map_or("more moves than can be listed".into(), |count| counted(count, "move"));
+            lines.push(format!("{mover} {count}{}", if replies.is_empty() { "." } else { ":" }));
+            let mut header = vec![
+                "leaves",
+                if answer.score.is_some() { "score" } else { "Grundy value" },
+                "the other player then",
+            ];
+            let mut rows = Vec::from_iter(replies.iter().map(|reply| self.reply(heaps, reply)));
+            if rows.iter().all(|row| row[1].is_empty()) {
+                header.remove(1);
+                rows.iter_mut().for_each(|row| drop(row.remove(1)));
+            }
+            let table = Markup::Text.upright(&Vec::from_iter(header.into_iter().map(String::from)), &rows);
+            lines.extend(table.lines().filter(|_| !rows.is_empty()).map(|line| format!("  {line}")));
+            lines.extend((!rows.is_empty() && *all != Some(rows.len())).then(|| "  …".to_string()));
+        }
+        format!("  Why:\n{}", String::from_iter(lines.iter().map(|line| format!("    {line}\n"))))
+    }
+}
+
+fn list(kind: &str, moves: &WinningMoves, within: &str) -> String {
     let sizes = Vec::from_iter(moves.smallest.iter().map(abridged).chain(moves.next.iter().map(abridged)));
     let verb = if moves.next.is_empty() { "take" } else { "leave" };
     let is_whole = moves.is_complete && moves.count == sizes.len() as u128;
     match &sizes[..] {
-        [only] if is_whole => format!("Winning move{within}: {verb} {only}."),
+        [only] if is_whole => format!("{kind} move{within}: {verb} {only}."),
         [most @ .., last] if is_whole => {
-            format!("Winning moves{within}: {verb} {} or {last}.", most.join(", "))
+            format!("{kind} moves{within}: {verb} {} or {last}.", most.join(", "))
         }
         _ if moves.is_complete => format!(
-            "Winning moves{within}: {verb} {}, … ({} in all).",
+            "{kind} moves{within}: {verb} {}, … ({} in all).",
             sizes.join(", "),
             counted(moves.count, "move")
         ),
         _ => format!(
-            "Winning moves{within}: {verb} {}, … (at least {}).",
+            "{kind} moves{within}: {verb} {}, … (at least {}).",
             sizes.join(", "),
             counted(moves.count, "move")
         ),

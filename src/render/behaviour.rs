@@ -100,5 +100,10 @@ impl Behaviour {
 }
 
 pub(super) fn sequence_name(quantity: Quantity) -> &'static str {
-    if quantity == Quantity::Grundy { "Grundy" } else { "Win/loss" }
+    match quantity {
+        Quantity::Grundy => "Grundy",
+        Quantity::Outcome => "Outcome",
+        Quantity::Score => "Score",
+        _ => "Win/loss",
+    }
 }

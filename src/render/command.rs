@@ -11,7 +11,11 @@ const LONGEST_NAME: usize = 60;
 /// A name that different rules do not share, such as `1-2-k` or `1tok-misere`.
 pub fn folder_name(explore: &Explore) -> String {
     let Completed { request, job, .. } = &explore.completed;
-    let rule = request.rule.moves().map_or_else(|| job.game.rule.clone(), |moves| moves.set.to_string());
+    let rule = request
+        .rule()
+        .moves(Convention::NORMAL)
+        .filter(|_| !job.game.is_code)
+        .map_or_else(|| job.game.rule.clone(), |moves| moves.set.to_string());
     let words = [
         ("..", "to"),
         ("-", "minus"),
@@ -24,22 +28,17 @@ pub fn folder_name(explore: &Explore) -> String {
     let spelt = words.iter().fold(rule.clone(), |text, (symbol, word)| text.replace(symbol, word));
     let mut name =
         joined(spelt.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty()), "-");
-    if name.is_empty() || name.len() > LONGEST_NAME || rule.contains(['<', '>', '=', '!', '&', '?']) {
+    if name.is_empty() || name.len() > LONGEST_NAME || rule.contains(['<', '>', '=', '!', '&', '?', '[']) {
         // FNV-1a, which is the same in every build.
         let hash: u32 =
             rule.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
         name = format!("{}-{hash:08x}", name.chars().take(LONGEST_NAME / 2).collect::<String>());
     }
-    let name = request.built_in.map_or(name.trim_start_matches('-'), |game| game.name).to_string();
-    switches(request.convention).fold(name, |name, setting| name + "-" + &setting.name())
-}
-
-fn switches(convention: Convention) -> impl Iterator<Item = Setting> {
-    convention
-        .misere
-        .then_some(Setting::Misere)
-        .into_iter()
-        .chain(convention.overshoot.then_some(Setting::Overshoot))
+    let known = request.built_in.map(|game| game.name).or(request.classic().map(|named| named.0.name));
+    // The code 4.3 is not the list 4,3.
+    let prefix = if known.is_none() && job.game.is_code { "code-" } else { "" };
+    let name = format!("{prefix}{}", known.unwrap_or(name.trim_start_matches('-')));
+    request.convention.settings().fold(name, |name, setting| name + "-" + &setting.name())
 }
 
 /// The command that gives the same files: every range spelt out, and nothing that only says where or how fast.
@@ -48,7 +47,9 @@ pub fn command(explore: &Explore, letters: Option<[char; 2]>) -> String {
     let mut words = vec![request.game().to_string()];
     words.extend(explore.completed.settings().iter().map(|(name, values)| format!("{name}={values}")));
     words.extend(
-        switches(request.convention)
+        request
+            .convention
+            .settings()
             .chain(explore.grundy.then_some(Setting::Grundy))
             .map(|flag| flag.to_string()),
     );

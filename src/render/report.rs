@@ -7,7 +7,8 @@ use unicode_width::UnicodeWidthStr;
 use super::command::command;
 use super::formula;
 use super::markup::Markup::{Markdown, Text};
-use crate::games::Description;
+use crate::games::{Description, Quantity};
+use crate::lang::HEAP;
 use crate::query::{Completed, Exploration, HeapLayout, SmallCase, Verdict, View};
 use crate::sequence::{Evidence, Letter, Pattern, WIN_LOSE, outcomes};
 use crate::sweep::{Domain, Job, Variable};
@@ -67,8 +68,15 @@ impl<'a> Report<'a> {
         Report { found, job, varying, letters: letters.unwrap_or(WIN_LOSE) }
     }
 
-    fn letter(&self, win: &i128) -> String {
-        outcomes(&[*win as Letter], self.letters)
+    /// Who wins each heap, or its score.
+    fn results(&self, case: &SmallCase) -> Vec<String> {
+        let main = self.job.schema.main_sequence();
+        let result = |(index, &value): (usize, &i128)| match main {
+            _ if case.of(Quantity::Draw).get(index) == Some(&1) => "D".to_string(),
+            Quantity::Win => outcomes(&[value as Letter], self.letters),
+            _ => main.cell(value).to_string(),
+        };
+        case.of(main).iter().enumerate().map(result).collect()
     }
 
     fn caption(&self) -> String {
@@ -78,7 +86,12 @@ impl<'a> Report<'a> {
             (View::Heaps, HeapLayout::Folded(width, period)) => {
                 format!("The heaps run {width} to a row.{}", period.map_or("", |_| repeats))
             }
+            (View::Heaps, _) if self.found.heatmap.is_long_sequence() => {
+                "Each mark shows the value of a heap.".to_string()
+            }
             (View::Heaps, _) => "Each cell is one heap.".to_string(),
+            (View::Positions { is_slice: false }, _) => "Each cell is one position.".to_string(),
+            (View::Positions { .. }, _) => "One slice of the grid: each cell is one position.".to_string(),
             (View::Rows(own), _) => {
                 format!(
                     "Each row is the game for one value of {}.{}",
@@ -100,7 +113,17 @@ impl<'a> Report<'a> {
     }
 
     fn key(&self) -> String {
-        format!("{}: the player to move wins; {}: they lose", self.letters[0], self.letters[1])
+        let mover = if self.job.rule.arrow().is_some_and(|arrow| arrow.sides.len() > 1) {
+            "Left, moving first,"
+        } else {
+            "the player to move"
+        };
+        let draws = if self.job.schema.has(Quantity::Draw) { "; D: they draw" } else { "" };
+        match self.job.schema.main_sequence() {
+            Quantity::Outcome => "P: the second player wins; N: the first; L: Left; R: Right".to_string(),
+            Quantity::Score => format!("the points by which {mover} ends ahead"),
+            _ => format!("{}: {mover} wins; {}: they lose{draws}", self.letters[0], self.letters[1]),
+        }
     }
 
     fn summary(&self, folder: &Path) -> String {
@@ -123,7 +146,13 @@ impl<'a> Report<'a> {
             .chain(self.job.filter.text.iter().map(|own| format!("where {own}")));
         let mut text = format!("{}\n", printable(&self.job.game.to_string()));
         text += &Text.paragraph(&format!("Over: {}", joined(over, "; ")));
-        text += &format!("First heaps ({})\n{}", Text.escape(&self.key()), indented(&self.strips()));
+        let first = if self.job.schema.coordinates.len() > 1 { "positions" } else { "heaps" };
+        let strips =
+            if self.job.schema.has(Quantity::Score) { self.numbers(Quantity::Score) } else { self.strips() };
+        text += &format!("First {first} ({})\n{}", Text.escape(&self.key()), indented(&strips));
+        if self.found.asked.grundy && self.found.asked.completed.request.moves().is_none() {
+            text += &format!("Their Grundy values\n{}", indented(&self.numbers(Quantity::Grundy)));
+        }
         for periods in &self.found.behaviours {
             text += &format!("{}\n{}", periods.name(), indented(&periods.table(Text, self.varying)));
             text.extend(periods.word(self.letters).map(|word| indented(&format!("pattern: {word}"))));
@@ -134,6 +163,16 @@ impl<'a> Report<'a> {
         }));
         text.extend(self.found.verdicts.iter().map(Verdict::text));
         text + &format!("\nWrote {} in {}\n", FILES.join(", "), Text.escape(&folder.display().to_string()))
+    }
+
+    fn numbers(&self, quantity: Quantity) -> String {
+        let line = |case: &SmallCase| {
+            let place = Some(case.place.to_string())
+                .filter(|place| !place.is_empty())
+                .map_or(String::new(), |place| place + "  ");
+            format!("{place}{}\n", joined(case.of(quantity).iter().take(TABLE_HEAPS), " "))
+        };
+        self.found.small_cases.iter().take(STRIPS).map(line).collect()
     }
 
     /// Each game's letters in tens, under the heap that starts each ten.
@@ -150,7 +189,7 @@ impl<'a> Report<'a> {
             }
             lines.push((
                 case.place.to_string(),
-                tens(&|start| case.values[0][start..].iter().take(10).map(|win| self.letter(win)).collect()),
+                tens(&|start| self.results(case).into_iter().skip(start).take(10).collect()),
             ));
         }
         let width = lines.iter().map(|(label, _)| label.width()).max().unwrap_or(0);
@@ -158,9 +197,11 @@ impl<'a> Report<'a> {
     }
 
     fn markdown(&self, command: String) -> String {
-        let Description { rule, kind, built_in, .. } = &self.job.game;
-        let heading =
-            built_in.map_or_else(|| format!("The {} {rule}", kind[0]), |game| game.title.to_string());
+        let Description { rule, kind, built_in, title, .. } = &self.job.game;
+        let heading = built_in
+            .map(|game| game.title)
+            .or(*title)
+            .map_or_else(|| format!("The {} {rule}", kind[0]), String::from);
         let mut text = format!("# {}\n\n{}", Markdown.escape(&heading), self.rule_section());
         text += &format!("## Small cases\n\n{}", self.small_cases_section());
         text +=
@@ -193,6 +234,20 @@ impl<'a> Report<'a> {
         let over = joined(self.job.domains().into_iter().map(range), ", ");
         let filter =
             self.job.filter.text.as_ref().map_or(String::new(), |filter| format!(", where {}", code(filter)));
+        let (game, coordinates) = (&self.job.game, &self.job.schema.coordinates);
+        if self.found.asked.completed.request.moves().is_none() || *coordinates != [HEAP] {
+            let position = match &coordinates[..] {
+                [heap] => format!("A position is a heap of {heap} tokens"),
+                all => format!("A position is ({})", all.join(", ")),
+            };
+            return format!(
+                "Two players move in turn. {}, and the game has the {} {}: {}.\n\nComputed for {over}{filter}.\n\n",
+                Markdown.escape(&position),
+                game.kind[1],
+                code(&game.rule),
+                Markdown.escape(&game.play())
+            );
+        }
         format!(
             "Two players take turns to remove tokens from one heap of n tokens. The number removed must be in {}. \
              {size} A player who cannot move {end}.\n\nComputed for {over}{filter}.\n\n",
@@ -202,6 +257,7 @@ impl<'a> Report<'a> {
 
     fn small_cases_section(&self) -> String {
         let is_single = self.found.small_cases.len() == 1;
+        let has_moves = self.found.asked.completed.request.moves().is_some();
         let shown = if is_single { 2 * TABLE_HEAPS } else { TABLE_HEAPS };
         let row = |label: &str, cells: &mut dyn Iterator<Item = String>| {
             (label.to_string(), cells.take(shown).collect())
@@ -209,12 +265,18 @@ impl<'a> Report<'a> {
         let table = |cases: &[SmallCase], grundy: bool| -> String {
             let mut rows = vec![row(self.job.along(), &mut cases[0].heaps.iter().map(abridged))];
             for case in cases {
-                let mut letters = case.values[0].iter().map(|win| self.letter(win));
-                let mut values = case.values[2..].iter().flatten().map(i128::to_string);
+                let mut letters = self.results(case).into_iter();
+                let mut values = case.of(Quantity::Grundy).iter().map(i128::to_string);
                 if is_single {
-                    rows.push(row("outcome", &mut letters));
+                    rows.push(row(
+                        if self.job.schema.has(Quantity::Score) { "score" } else { "outcome" },
+                        &mut letters,
+                    ));
                     rows.extend(self.found.asked.grundy.then(|| row("grundy", &mut values)));
-                    rows.push(row("move", &mut case.values[1].iter().map(i128::to_string)));
+                    rows.extend(
+                        has_moves
+                            .then(|| row("move", &mut case.of(Quantity::Move).iter().map(i128::to_string))),
+                    );
                 } else {
                     rows.push(row(&case.place.to_string(), if grundy { &mut values } else { &mut letters }));
                 }
@@ -224,7 +286,8 @@ impl<'a> Report<'a> {
         let alike = || {
             self.found.small_cases.chunk_by(|a, b| a.heaps.iter().take(shown).eq(b.heaps.iter().take(shown)))
         };
-        let moves = if is_single { " The last row gives the smallest winning move, or 0." } else { "" };
+        let moves =
+            if is_single && has_moves { " The last row gives the smallest winning move, or 0." } else { "" };
         let mut text = format!("{}.{moves}\n\n", Markdown.paragraph(&self.key()).trim_end());
         text.extend(alike().map(|cases| table(cases, false)));
         if !is_single && self.found.asked.grundy && !self.found.small_cases.is_empty() {
@@ -235,10 +298,13 @@ impl<'a> Report<'a> {
     }
 
     fn periods_section(&self) -> String {
-        let mut text =
-            "The period is the least p, and the preperiod the least q, such that heaps n and n + p \
-                                have the same value for all n ≥ q.\n\n"
-                .to_string();
+        let (n, noun) = (
+            self.job.along(),
+            if self.job.schema.coordinates.len() > 1 { "the positions at" } else { "heaps" },
+        );
+        let mut text = format!(
+            "The period is the least p, and the preperiod the least q, such that {noun} {n} and {n} + p have the same value for all {n} ≥ q.\n\n"
+        );
         for periods in &self.found.behaviours {
             let evidence = periods.evidence(Evidence::Proved).join("; ");
             text += &format!("{}:\n\n{}\n", periods.name(), periods.table(Markdown, self.varying));

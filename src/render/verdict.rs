@@ -45,6 +45,7 @@ pub fn verdicts_json(checked: &Checked) -> String {
 fn play(play: Play) -> String {
     match play {
         Play::Loses => "the player to move loses".to_string(),
+        Play::Draws => "best play never ends".to_string(),
         Play::WinsWithoutMoving => "the player to move has no move, and so wins".to_string(),
         Play::Wins(None) => "the player to move wins".to_string(),
         Play::Wins(Some(size)) => format!("the player to move wins by taking {size}"),
@@ -64,8 +65,12 @@ fn nearby(Counterexample { place, nearby, .. }: &Counterexample) -> Option<Strin
         Some(if Cell::from(BigInt::from(own.heap.clone())) == *heap { format!("[{label}]") } else { label })
     })];
     rows.extend(first.values.iter().enumerate().map(|(index, &(quantity, _))| match quantity {
-        Quantity::Win => row("outcome", &|own| Some(outcomes(&[own.values[index].1? as Letter], WIN_LOSE))),
-        _ => row(quantity.name(), &|own| Some(own.values[index].1?.to_string())),
+        Quantity::Win
+            if !first.values.iter().any(|own| matches!(own.0, Quantity::Outcome | Quantity::Draw)) =>
+        {
+            row("outcome", &|own| Some(outcomes(&[own.values[index].1? as Letter], WIN_LOSE)))
+        }
+        _ => row(quantity.name(), &|own| Some(quantity.cell(own.values[index].1?).to_string())),
     }));
     rows.extend(
         first.holds.map(|_| row("claim", &|own| Some(if own.holds?? { "ok" } else { "NO" }.to_string()))),

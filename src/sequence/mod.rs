@@ -4,6 +4,7 @@ mod batch;
 mod bits;
 mod column;
 mod cycle;
+mod repeat;
 mod word;
 
 pub(crate) use batch::Arrangement;
@@ -13,5 +14,6 @@ pub use column::Cell;
 pub(crate) use column::{Column, UNKNOWN};
 pub use cycle::Evidence;
 pub(crate) use cycle::{Cycle, Periodicity};
+pub(crate) use repeat::{in_last_half, in_values, numbered};
 pub use word::WIN_LOSE;
 pub(crate) use word::{Letter, Pattern, STRETCH, Word, outcomes, repeats};

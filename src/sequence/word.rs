@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::cycle::Cycle;
 use crate::text::joined;
 
 /// A win/loss or Grundy value. As an outcome, 0 is a loss.
@@ -20,7 +21,11 @@ pub(crate) struct Word<E = u128>(pub(crate) Vec<(Vec<Letter>, Option<E>)>);
 
 /// The words of a preperiod and of one period. Each says whether it is cut short.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(pub(crate) [(Word, bool); 2]);
+pub(crate) struct Pattern {
+    pub(crate) words: [(Word, bool); 2],
+    /// The letter of each value, unless they are a loss and a win.
+    pub(crate) alphabet: Option<&'static str>,
+}
 
 /// Each length up to `longest` of a word that `letters` begin with twice, and how far it goes on.
 /// The longest comes first. `sure` is a number of letters that the second copy is known to need.
@@ -85,15 +90,33 @@ pub(crate) fn outcomes(letters: &[Letter], win_lose: [char; 2]) -> String {
 }
 
 impl Pattern {
+    pub(crate) fn of(
+        Cycle { preperiod, period }: Cycle,
+        alphabet: Option<&'static str>,
+        letter: impl Fn(usize) -> Letter,
+    ) -> Pattern {
+        /// A word longer than this says nothing to a reader, and is cut.
+        const MOST_LETTERS: u128 = 400;
+        let word = |first: u128, length: u128| {
+            let letters = (first..first + length.min(MOST_LETTERS)).map(|heap| letter(heap as usize));
+            (Word::of(&Vec::from_iter(letters)), length > MOST_LETTERS)
+        };
+        Pattern { words: [word(0, preperiod), word(preperiod, period)], alphabet }
+    }
+
     pub(crate) fn has_preperiod(&self) -> bool {
-        !self.0[0].0.0.is_empty()
+        !self.words[0].0.0.is_empty()
     }
 
     /// The period, after any preperiod and ` | `.
     pub(crate) fn spelled(&self, win_lose: [char; 2]) -> String {
-        let word = |(word, is_cut): &(Word, bool)| {
-            word.spelled(|letters| outcomes(letters, win_lose)) + if *is_cut { " …" } else { "" }
+        let spell = |letters: &[Letter]| match self.alphabet {
+            Some(alphabet) => {
+                letters.iter().flat_map(|&letter| alphabet.chars().nth(letter.into())).collect()
+            }
+            None => outcomes(letters, win_lose),
         };
-        joined(self.0.iter().skip((!self.has_preperiod()).into()).map(word), " | ")
+        let word = |(word, is_cut): &(Word, bool)| word.spelled(spell) + if *is_cut { " …" } else { "" };
+        joined(self.words.iter().skip((!self.has_preperiod()).into()).map(word), " | ")
     }
 }

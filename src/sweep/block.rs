@@ -93,7 +93,14 @@ impl Block<'_> {
     ) -> Result<T> {
         let (point, len) = (self.point, self.len());
         let slots = [point.job.heap_slot()].into_iter().chain(point.values.iter().map(|own| own.0));
-        let columns = Columns { env: point.env(), varying: slots.zip(&*self.columns).collect(), len };
+        let mut columns = Columns { env: point.env(), varying: slots.zip(&*self.columns).collect(), len };
+        let (probes, slots);
+        if !expression.probes.is_empty() {
+            probes = point.probes(expression, &columns)?;
+            slots = [columns.env.slots, &vec![UNKNOWN; probes.len()]].concat();
+            columns.varying.extend((columns.env.slots.len()..).zip(&probes));
+            columns.env.slots = &slots;
+        }
         action(self.evaluator, &columns).map_err(|(index, fault)| {
             point.explain(expression, &fault).at(Place::default().with(point.job.along(), self.heap(index)))
         })
@@ -122,7 +129,8 @@ impl Block<'_> {
         part: &Expr,
         values: &mut Vec<i128>,
     ) -> Result<()> {
-        let periods = self.point.job.heap_slot() + self.point.job.schema.quantities.len();
+        let job = self.point.job;
+        let periods = job.heap_slot() + 1 + job.schema.quantities.len()..job.scope.len();
         self.evaluate(expression, |evaluator, columns| {
             // The lanes stop at the first such cell, so the rest are done one by one.
             let mut slots = columns.env.slots.to_vec();
@@ -132,7 +140,7 @@ impl Block<'_> {
             {
                 columns.load(index, &mut slots);
                 values.push(match part.eval(Env { slots: &slots, ..columns.env }) {
-                    Err(fault) if fault.unknown_slot() > Some(periods) => UNKNOWN,
+                    Err(fault) if fault.unknown_slot().is_some_and(|slot| periods.contains(&slot)) => UNKNOWN,
                     value => value.map_err(|fault| (index, fault))?,
                 });
             }

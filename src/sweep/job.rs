@@ -7,9 +7,10 @@ use super::context::Context;
 use super::cursor::Cursor;
 use super::grid::{Dimension, Grid, Shard};
 use crate::error::{Error, Result};
-use crate::games::{Description, Needs, Reading, Rule, Schema};
-use crate::lang::{Env, Expression, HeapRange, SetExpression, Texts};
+use crate::games::{Description, Needs, Quantity, Reading, Rule, Schema};
+use crate::lang::{Env, Expression, HeapRange, Probe, SetExpression, Texts};
 use crate::phrase::{Setting, phrase};
+use crate::text::counted;
 
 /// A shard cannot do without the count, so it may take this many times longer.
 const SHARD_PATIENCE: u64 = 100;
@@ -73,7 +74,7 @@ impl Job {
         for part in self.expression(text)?.conjuncts() {
             match self.needing(Needs::default(), &part) {
                 needs if needs.positions => self.filter.cells.push(part),
-                needs if needs.periods.is_empty() => self.filter.points.push(part),
+                needs if needs.periods.is_empty() && part.probes.is_empty() => self.filter.points.push(part),
                 _ => self.filter.periods.push(part),
             }
         }
@@ -149,16 +150,37 @@ impl Job {
 
     pub(crate) fn slot(&self, reading: Reading) -> Result<usize> {
         let found = self.readings().find(|known| known.1 == reading).map(|known| known.0);
-        found.ok_or_else(|| reading.lacking())
+        found.ok_or_else(|| self.schema.lacking(reading))
     }
 
     pub(crate) fn expression(&self, text: &str) -> Result<Expression> {
-        self.expression_with_text(text)?.numeric()
+        let expression = self.expression_with_text(text)?.numeric()?;
+        if self.needing(Needs::default(), &expression).values.contains(&Quantity::Next) {
+            return Err(next_is_text());
+        }
+        Ok(expression)
     }
 
     /// Its results may be text.
     pub(crate) fn expression_with_text(&self, text: &str) -> Result<Expression> {
-        Expression::with_text(text, &self.scope, &self.texts)
+        let expression = Expression::with_text(text, &self.scope, &self.texts)?;
+        if self.slot(Reading::Value(Quantity::Next)).is_ok_and(|slot| expression.reads(slot))
+            && !expression.is_name()
+        {
+            return Err(next_is_text());
+        }
+        for Probe { name, quantity, position } in &expression.probes {
+            self.schema.check_has(quantity)?;
+            if position.len() != self.schema.coordinates.len() || self.schema.reading(quantity).is_none() {
+                let cause = format!(
+                    "`{name}` names no position: this game has {}",
+                    counted(self.schema.coordinates.len(), "coordinate")
+                );
+                return Err(Error::input(cause)
+                    .help(format!("write them as in {quantity}({})", self.schema.coordinates.join(", "))));
+            }
+        }
+        Ok(expression)
     }
 
     /// `needs`, and what `expression` reads.
@@ -206,6 +228,16 @@ impl Job {
             _ => Ok(None),
         }
     }
+}
+
+fn next_is_text() -> Error {
+    Error::input("`next` is the text of a position, so nothing can be computed from it").help(phrase![
+        "show it with ",
+        Setting::Next,
+        " or ",
+        Setting::Print,
+        " next; for one heap, `move` is a number"
+    ])
 }
 
 pub(crate) fn no_point() -> Error {

@@ -3,6 +3,7 @@
 mod block;
 mod context;
 mod cursor;
+mod elsewhere;
 mod grid;
 mod job;
 mod ordered;

@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::context::LastGame;
 use super::cursor::Cursor;
+use super::elsewhere::Spare;
 use super::job::Job;
 use crate::error::{Error, Result};
 use crate::games::{Line, Needs, Quantity, Reading, Solved};
@@ -31,6 +32,7 @@ pub(crate) struct Point<'j> {
     pub(crate) heaps: Vec<HeapRange>,
     pub(super) game: LastGame,
     pub(super) storage: RefCell<(Vec<Column>, BlockEvaluator)>,
+    pub(super) spares: RefCell<Vec<Spare>>,
     /// Set once nobody will read further results.
     pub(super) stopped: Cancel,
 }
@@ -80,6 +82,7 @@ impl<'j> Point<'j> {
             heaps: Vec::new(),
             game,
             storage,
+            spares: RefCell::default(),
             stopped,
         })
     }
@@ -248,20 +251,35 @@ impl<'j> Point<'j> {
     /// Whether an expression that reads no position is true. Reading a period that is not proved is undecided.
     #[inline]
     pub(crate) fn holds(&self, expression: &Expression) -> Result<bool> {
+        let probed =
+            (!expression.probes.is_empty()).then(|| self.probed(expression, &self.slots)).transpose()?;
         Ok(self
             .settled(expression)
             .number
-            .eval(self.env())
+            .eval(Env { slots: probed.as_ref().unwrap_or(&self.slots), ..self.env() })
             .map_err(|fault| self.explain(expression, &fault))?
             != 0)
     }
 
     pub(crate) fn value<'e>(&self, expression: &'e Expression, slots: &[i128]) -> Result<Value<'e>> {
-        expression.value(Env { slots, ..self.env() }).map_err(|fault| self.explain(expression, &fault))
+        let probed = (!expression.probes.is_empty()).then(|| self.probed(expression, slots)).transpose()?;
+        expression
+            .value(Env { slots: probed.as_deref().unwrap_or(slots), ..self.env() })
+            .map_err(|fault| self.explain(expression, &fault))
     }
 
     #[cold]
     pub(super) fn explain(&self, expression: &Expression, fault: &Fault) -> Error {
+        if let Some(probe) =
+            fault.unknown_slot().and_then(|slot| expression.probes.get(slot.checked_sub(self.slots.len())?))
+        {
+            let cause = format!(
+                "`{}` is read, but its position has a coordinate that is negative or has no value",
+                probe.name
+            );
+            return Error::input(cause)
+                .help("guard it, as in `n == 0 or win(n-1)`, or start the range later");
+        }
         let unknown = self.job.readings().find(|&(slot, _)| fault.unknown_slot() == Some(slot));
         let Some((slot, Reading::Period(quantity) | Reading::Preperiod(quantity))) = unknown else {
             return expression.show(fault);

@@ -11,19 +11,23 @@ fn known_games_have_their_known_values() {
     for case in cases.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {
         let words = ["grid", "flags"].iter().flat_map(|key| case[key].as_array().unwrap());
         let words = Vec::from_iter(words.map(|word| word.as_str().unwrap())).join(" ");
-        let table = rows(&format!("table '{}' {words} --grundy", case["rule"].as_str().unwrap()));
-        let column = |back: usize| table.iter().map(move |row| row.rsplit(',').nth(back).unwrap());
-        assert_eq!(String::from_iter(column(1)), case["win"], "{}", case["id"]);
-        if let Some(grundy) = case.get("grundy") {
-            assert_eq!(
-                format!("[{}]", Vec::from_iter(column(0)).join(",")),
-                grundy.to_string(),
-                "{}",
-                case["id"]
-            );
+        let grundy = case.get("grundy").map_or("", |_| "--grundy");
+        let table = out(&format!("table '{}' {words} {grundy}", case["rule"].as_str().unwrap()));
+        let table = Vec::from_iter(table.lines().map(|row| Vec::from_iter(row.split(','))));
+        let known =
+            ["win", "grundy", "outcome", "score", "draw"].into_iter().filter(|name| case.get(name).is_some());
+        for name in known {
+            let index = table[0].iter().position(|own| *own == name).unwrap();
+            let column = Vec::from_iter(table[1..].iter().map(|row| row[index]));
+            let found = if case[name].is_string() {
+                format!("{:?}", column.concat())
+            } else {
+                format!("[{}]", column.join(","))
+            };
+            assert_eq!(found, case[name].to_string(), "{name} of {}", case["id"]);
         }
     }
-    assert_eq!(cases.lines().count(), 24);
+    assert_eq!(cases.lines().count(), 28);
 }
 
 #[test]
@@ -67,7 +71,7 @@ fn solve_says_what_to_leave() {
         0,
         &["3 = 1 xor 2", "in heap 2 (of size 2): leave split(1,0)."],
     );
-    assert_eq!(out(&format!("solve {KAYLES} n=3 --format csv")), "n,win\n3,1\n");
+    assert_eq!(out(&format!("solve {KAYLES} n=3 --format csv")), "n,win,next\n3,1,\"split(1,1)\"\n");
     assert_eq!(printed(&format!("solve {WYTHOFF} x=0..1 y=0..9 --count")), "1 1");
 }
 
@@ -99,7 +103,7 @@ fn a_bad_rule_is_refused_with_the_cause() {
         ("table 'n -> n/2' n=0..9", "for ever: 0 → 0"),
         ("table '(x,y) -> (y,x-1), (x+1,y) if x<2' x=2 y=1", "for ever"),
         ("table 'n -> n+1' n=0", "still growing after the limit of 1000000 moves: 0 → 1 → 2 → 3 → …"),
-        ("table '(x,y) -> (2x+1,y)' x=0 y=0", "limit of 2^64"),
+        ("table '(x,y) -> (2x+1,y)' x=0 y=0", "does not fit in 128 bits"),
         ("table '(x,y) -> (x-1,y,0)' x=0 y=0", "has 2 coordinates"),
         ("table '(x,y) -> x-1' x=0 y=0", "has 2 coordinates"),
         ("table 'n -> (n-1, n-2)' n=0", "split(a, b)"),
@@ -109,20 +113,30 @@ fn a_bad_rule_is_refused_with_the_cause() {
         ("table 'n -> split(1 for i in 1..)' n=5", "no end"),
         ("table 'n -> squares' n=5", "n-s for s in"),
         ("table 'n -> n-i for i in 1,2' n=5", "braces"),
-        ("table 'n -> 0..n-1' n=10^12", "limit of 5000000 steps"),
+        ("table 'n -> n/2..n-1' n=10^12", "limit of 5000000 steps"),
         ("table 'n -> 7/n' n=0", "position 0"),
         ("table 'win -> win-1' win=0", "cannot use `win`"),
         ("table '(1,0),(0,1)' x=-1..1 y=0", "(-1,0) has a negative coordinate"),
-        ("table '(1,0),(0,1)' x=1 y=1 --move", "only a list of moves has `move`"),
-        ("check '(1,0),(0,1)' x=1 y=1 --claim 'period == 2'", "periods are found only"),
-        ("periods '(1,0),(0,1)' x=1", "periods are found only"),
-        ("explore '(1,0),(0,1)'", "only a list of moves"),
+        ("table '(1,0),(0,1)' x=1 y=1 --move", "never splits has `move`"),
+        ("periods '(1,0),(0,1)' x=1 y=1", "the coordinate that has no values"),
         ("discover '(1,0),(0,1)'", "only for a list of moves"),
-        ("solve '(1,0),(0,1)' x=1 --heaps 1,2", "one coordinate"),
+        ("solve '(1,0),(0,1)' --heaps 1,2", "has 2 coordinates"),
         ("table 'n -> n-1' n=3 --overshoot", "lists of moves"),
         ("table 'n -> n/2 if n' n=3 --overshoot", "lists of moves"),
-        ("table 'n -> split(n/2, n/2) if n' n=3 --misere", "XOR"),
-        ("solve 'n -> n/2 if n' --heaps 1,1 --misere", "XOR"),
+        ("table 'n -> n+1' n=0 --draws", "still growing after the limit of 1000000 moves: 0 → 1 → 2 → 3 → …"),
+        ("table 'left: 1' n=3", "no `right:`"),
+        ("table 'left: 1; right: (x,y) -> (x-1,y)' n=3", "Left moves in (n), but Right in (x,y)"),
+        ("table 'left: 1; right: 2;3' n=3", "expected the end"),
+        ("table 'left: 1; right: 0' n=3", "the move 0"),
+        ("table 'left: 1; right: 2' n=3 --grundy", "two sides has no `grundy`"),
+        ("table 1,2 n=3 --draws --grundy", "draws has no `grundy`"),
+        ("check 1,2 n=3 --score --claim win", "scores has no `win`"),
+        ("check 1,2 n=3 --claim 'score > 0'", "only a game with scores"),
+        ("check 1,2 n=3 --claim 'outcome == \"P\"'", "two sides"),
+        ("check 1,2 n=3 --claim 'next == 1'", "text of a position"),
+        ("table 1,2 n=3 --score --misere", "cannot be --misere"),
+        ("table 'n -> split(1,1) scores 1 if n>1' n=3", "cannot `split`"),
+        ("table 'n -> n+1 if n<3' n=0 --move", "only a heap that shrinks"),
     ] {
         refuses(words, why);
     }

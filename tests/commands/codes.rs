@@ -68,8 +68,8 @@ fn a_bad_code_is_refused_with_the_cause() {
     refuses("periods '0.[3'", "`[` is no digit");
     refuses("periods 1.5", "neither a code nor a whole number");
     refuses("periods 'code(77)'", "no code");
-    refuses("periods kayles --misere", "XOR");
-    refuses("table kayles n=1 --move", "only a list of moves");
+
+    refuses("table kayles n=1 --move", "never splits");
     assert_eq!(rows("periods 2.0k k=2"), ["2,0,8,proved,"]);
     says("periods 4.0", 0, &["0,8,proved", "for a code, write code(4.0)"]);
 }

@@ -39,14 +39,14 @@ fn huge_moves_need_no_table() {
 }
 
 #[test]
-fn several_heaps_are_solved_by_xor_except_in_misere_play() {
+fn several_heaps_are_solved_by_xor() {
     says("solve 1,3,4 --heaps 5,7,2", 0, &["3 = 3 xor 0 xor 0", "in heap 1 (of size 5): take 3."]);
     says("solve all --heaps 1,2,3", 0, &["loses"]);
     assert_eq!(printed("solve 1..k k=1..3 --heaps 3,k --print win"), "0 1 0");
     for words in ["1 3 4 --heaps 5 7 2", "1,3,k --heaps 5, 7, 2 k=4", "--heaps 5,7,2 1,3,4"] {
         assert_eq!(printed(&format!("solve --print grundy {words}")), "3", "{words}");
     }
-    refuses("solve 1,2 --heaps 3,4 --misere", "XOR");
+
     refuses("solve 1,2 n=1 --heaps 3,4", "both");
 }
 

@@ -1,11 +1,11 @@
-//! Random rules, each written both as text and as plain loops, against the definition of a Grundy value.
+//! Random rules, each written both as text and as plain loops, against the definitions of their values.
 
 use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
 
-use crate::games::{Convention, Line, Needs, Quantity, Rule};
-use crate::lang::{Arrow, HeapRange};
+use crate::games::{Convention, Leaves, Line, Listing, Needs, Quantity, Solved, parse_game};
+use crate::lang::HeapRange;
 use crate::limits::Limits;
 use crate::sequence::Column;
 use crate::testing::seeded;
@@ -40,42 +40,186 @@ const ITEMS: [(&str, Options); 11] = [
     }),
 ];
 
-fn grundy(at: Position, items: &[(usize, i128)], misere: bool, known: &mut HashMap<Position, i128>) -> i128 {
+type Items = Vec<(usize, i128)>;
+
+fn items(kinds: usize) -> impl Strategy<Value = Items> {
+    prop::collection::vec((0..kinds, 1..4i128), 1..4)
+}
+
+/// With scores, an item scores its number and the `y` that it moves from.
+fn text(items: &Items, scores: bool) -> String {
+    let item = |&(item, a): &(usize, i128)| {
+        let text = ITEMS[item].0.replace('#', &a.to_string());
+        if scores { format!("{{{text}}} scores {a}+y") } else { text }
+    };
+    format!("(x,y) -> {}", Vec::from_iter(items.iter().map(item)).join(", "))
+}
+
+fn options(at: Position, items: &Items) -> Vec<(Vec<Position>, i128)> {
+    let all = items
+        .iter()
+        .flat_map(|&(item, a)| ITEMS[item].1(at.0, at.1, a).into_iter().map(move |parts| (parts, a + at.1)));
+    all.filter(|option| option.0.iter().all(|part| part.0 >= 0 && part.1 >= 0)).collect()
+}
+
+fn mex(values: BTreeSet<i128>, misere: bool) -> i128 {
+    if values.is_empty() { misere.into() } else { (0..).find(|g| !values.contains(g)).unwrap() }
+}
+
+fn grundy(at: Position, items: &Items, misere: bool, known: &mut HashMap<Position, i128>) -> i128 {
     if !known.contains_key(&at) {
-        let options = items.iter().flat_map(|&(item, a)| ITEMS[item].1(at.0, at.1, a));
-        let values: BTreeSet<_> = options
-            .filter(|parts| parts.iter().all(|part| part.0 >= 0 && part.1 >= 0))
-            .map(|parts| parts.iter().fold(0, |sum, &part| sum ^ grundy(part, items, misere, known)))
-            .collect();
-        known.insert(
-            at,
-            if values.is_empty() { misere.into() } else { (0..).find(|g| !values.contains(g)).unwrap() },
-        );
+        let value = |(parts, _): (Vec<_>, _)| {
+            parts.iter().fold(0, |sum, &part| sum ^ grundy(part, items, misere, known))
+        };
+        let value = mex(options(at, items).into_iter().map(value).collect(), misere);
+        known.insert(at, value);
     }
     known[&at]
+}
+
+/// The whole game tree of a sum, with no theory.
+struct Play {
+    sides: Vec<Items>,
+    misere: bool,
+    scores: bool,
+    known: HashMap<(Vec<Position>, usize), i128>,
+}
+
+impl Play {
+    /// For each move: its part, what it leaves, and its worth to the mover or the value after it.
+    fn moves(&mut self, parts: &[Position], side: usize) -> Vec<(usize, Vec<Position>, i128)> {
+        let mut moves = Vec::new();
+        for index in 0..parts.len() {
+            for (left, points) in options(parts[index], &self.sides[side]) {
+                let after = self.value(
+                    [&parts[..index], &left, &parts[index + 1..]].concat(),
+                    self.sides.len() - 1 - side,
+                );
+                moves.push((index, left, if self.scores { points - after } else { after }));
+            }
+        }
+        moves
+    }
+
+    fn value(&mut self, mut parts: Vec<Position>, side: usize) -> i128 {
+        parts.retain(|&part| part != (0, 0));
+        parts.sort_unstable();
+        if let Some(&value) = self.known.get(&(parts.clone(), side)) {
+            return value;
+        }
+        let values = BTreeSet::from_iter(self.moves(&parts, side).into_iter().map(|own| own.2));
+        let value = if self.scores { values.last().copied().unwrap_or(0) } else { mex(values, self.misere) };
+        self.known.insert((parts, side), value);
+        value
+    }
+}
+
+fn started(text: &str, names: &[&str], convention: Convention, needs: Needs) -> Box<dyn Solved> {
+    let names = Vec::from_iter(names.iter().map(|name| name.to_string()));
+    let mut solved = parse_game(text).unwrap().0.solver(&names, convention, &needs, Limits::DEFAULT).unwrap();
+    solved.start(&[0; 2][..names.len()]).unwrap();
+    solved
+}
+
+fn read(solved: &dyn Solved, quantity: Quantity, slots: &[i128], first: u128, count: usize) -> Vec<i128> {
+    let mut column = Column::EMPTY;
+    solved.read(quantity, Line { slots, heaps: &HeapRange::consecutive(first, count) }, &mut column).unwrap();
+    (0..count).map(|index| column.number(index)).collect()
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn the_search_equals_the_definition(items in prop::collection::vec((0..ITEMS.len(), 1..4i128), 1..4), misere: bool, rows in [0..14i128, 0..14i128]) {
-        let text = Vec::from_iter(items.iter().map(|&(item, a)| ITEMS[item].0.replace('#', &a.to_string()))).join(", ");
-        let typed = Arrow::parse(&format!("(x,y) -> {text}")).unwrap().unwrap();
-        let understood = Arrow::parse(&typed.to_string()).unwrap().unwrap();
-        let (misere, mut known, mut column) = (misere && !typed.splits(), HashMap::new(), Column::EMPTY);
-        for rule in [typed, understood] {
-            let (names, convention) = (["y", "x"].map(String::from), Convention::NORMAL.with_misere(misere));
-            let solved = rule.solver(&names, convention, &Needs::default(), Limits::DEFAULT).unwrap();
+    fn the_search_equals_the_definition(items in items(ITEMS.len()), misere: bool, rows in [0..14i128, 0..14i128]) {
+        let typed = text(&items, false);
+        let understood = parse_game(&typed).unwrap().0.describe(Convention::NORMAL).rule;
+        let (misere, mut known) = (misere && !typed.contains("split"), HashMap::new());
+        for (rule, quantity, most) in [(&typed, Quantity::Grundy, i128::MAX), (&understood, Quantity::Grundy, i128::MAX), (&typed, Quantity::Win, 1)] {
+            let solved = started(rule, &["y", "x"], Convention::NORMAL.with_misere(misere), Needs::values(&[quantity]));
             for y in rows {
-                let line = Line { slots: &[y, 0], heaps: &HeapRange::consecutive(3u8, 70u8) };
-                for quantity in [Quantity::Grundy, Quantity::Win] {
-                    solved.read(quantity, line, &mut column).unwrap();
-                    let most = if quantity == Quantity::Win { 1 } else { i128::MAX };
-                    let expected = Vec::from_iter((3..73).map(|x| grundy((x, y), &items, misere, &mut known).min(most)));
-                    prop_assert_eq!(Vec::from_iter((0..70).map(|index| column.number(index))), expected, "{}", rule);
-                }
+                let expected = Vec::from_iter((3..73).map(|x| grundy((x, y), &items, misere, &mut known).min(most)));
+                prop_assert_eq!(read(&*solved, quantity, &[y, 0], 3, 70), expected, "{}", rule);
             }
         }
+    }
+
+    #[test]
+    fn sums_sides_and_scores_equal_the_game_tree(
+        mut sides in prop::collection::vec(items(ITEMS.len()), 1..3),
+        mut parts in prop::collection::vec((0..6i128, 0..3i128), 1..4),
+        misere: bool,
+        scores in prop::bool::weighted(0.3),
+    ) {
+        sides.iter_mut().flatten().for_each(|item| item.0 %= if scores { 9 } else { ITEMS.len() });
+        if sides.iter().flatten().any(|item| item.0 >= 9) {
+            parts = parts.iter().take(2).enumerate().map(|(index, part)| (part.0 % 4, part.1 % (2 - index as i128))).collect();
+        }
+        let misere = misere && !scores;
+        let rule = match &sides[..] {
+            [left, right] => format!("right: {}; left: {}", text(right, scores), text(left, scores)),
+            _ => text(&sides[0], scores),
+        };
+        let rule = parse_game(&rule).unwrap().0.describe(Convention::NORMAL).rule;
+        let solved = started(&rule, &["x", "y"], Convention::NORMAL.with_misere(misere), Needs::values(&[Quantity::Grundy]));
+        let heaps = Vec::from_iter(parts.iter().flat_map(|part| [part.0, part.1]).map(|own| (own as u8).into()));
+        let found = solved.analyse(&heaps, Listing { listed: 1000, counts: true }).unwrap();
+        let mut play = Play { sides, misere, scores, known: HashMap::new() };
+        prop_assert_eq!(found.right_first.is_some(), play.sides.len() == 2);
+        for (side, found) in [&found].into_iter().chain(found.right_first.as_deref()).enumerate() {
+            let value = play.value(parts.clone(), side);
+            prop_assert_eq!((found.wins, found.score), (value > 0, scores.then_some(value)), "{}", rule);
+            prop_assert_eq!(found.grundy_sum(), (play.sides.len() == 1 && !scores).then_some(value), "{}", rule);
+            let best = play.moves(&parts, side).into_iter().filter(|own| own.2 == if scores { value } else { 0 });
+            let best = best.map(|(index, left, _)| (index, Leaves::of(&Vec::from_iter(left.iter().flat_map(|part| [part.0, part.1])), 2)));
+            let listed = found.moves.iter().enumerate().flat_map(|(index, moves)| moves.next.iter().map(move |left| (index, left.clone())));
+            prop_assert_eq!(BTreeSet::from_iter(listed), BTreeSet::from_iter(best), "{}", rule);
+        }
+    }
+
+    /// Any graph: a win is a move to a loss, a loss has only moves to wins, and what is never reached so is drawn.
+    #[test]
+    fn draws_are_what_no_round_of_the_definition_settles(
+        moves in prop::collection::vec((0..12usize, 0..12usize), 0..24),
+        order in Just(Vec::from_iter(0..12u128)).prop_shuffle(),
+        misere: bool,
+    ) {
+        let mut values = [2; 12];
+        for heap in (0..144).map(|round| round % 12) {
+            let after = Vec::from_iter(moves.iter().filter(|own| own.0 == heap).map(|own| values[own.1]));
+            values[heap] = if after.contains(&0) || (after.is_empty() && misere) { 1 } else if after.contains(&2) { 2 } else { 0 };
+        }
+        let rule = format!("n -> {{{}}}", Vec::from_iter(moves.iter().map(|(from, to)| format!("{to} if n=={from}"))).join(", "));
+        let solved = started(&rule, &["n"], Convention { draws: true, misere, ..Convention::NORMAL }, Needs::default());
+        for heap in order {
+            let found = [Quantity::Lose, Quantity::Win, Quantity::Draw].map(|own| read(&*solved, own, &[0], heap, 1)[0]);
+            prop_assert_eq!(found, [0, 1, 2].map(|own| i128::from(own == values[heap as usize])), "{}", rule);
+        }
+    }
+
+    #[test]
+    fn proved_periods_are_least_and_answer_for_far_heaps(
+        left in prop::collection::btree_set(1..9usize, 1..4),
+        right in prop::collection::btree_set(1..9usize, 1..4),
+        [misere, overshoot, score] in any::<[bool; 3]>(),
+    ) {
+        let (sets, misere, heaps) = ([&left, if score { &left } else { &right }], misere && !score, 3000);
+        let mut values = Vec::<[i128; 2]>::new();
+        for heap in 0..heaps {
+            values.push([0, 1].map(|side| {
+                let sizes = sets[side].iter().filter(|&&size| size <= heap || (overshoot && heap > 0)).map(|&size| size.min(heap));
+                let worth = |size: usize| if score { size as i128 } else { 1 } - values[heap - size][1 - side];
+                sizes.map(worth).max().unwrap_or(misere.into())
+            }));
+        }
+        let truth = Vec::from_iter(values.iter().map(|&[left, right]| if score { left } else { [[0, 3], [2, 1]][left as usize][right as usize] }));
+        let (rule, quantity) = if score { (format!("{left:?}"), Quantity::Score) } else { (format!("left: {left:?}; right: {right:?}"), Quantity::Outcome) };
+        let mut solved = started(&rule, &["n"], Convention { misere, overshoot, score, draws: false }, Needs::periods(&[quantity]));
+        solved.extend(&[0], &[]).unwrap();
+        let cycle = solved.periodicity(quantity).proved().unwrap();
+        let (from, by) = (cycle.preperiod as usize, cycle.period as usize);
+        let holds = |from: usize, by: usize| (from..heaps - by).all(|n| truth[n] == truth[n + by]);
+        prop_assert!(holds(from, by) && (from == 0 || !holds(from - 1, by)) && !(1..by).any(|by| holds(from, by)), "{}", rule);
+        prop_assert_eq!(read(&*solved, quantity, &[0], 1000 + cycle.period * 10u128.pow(18), 50), &truth[1000..1050]);
     }
 }

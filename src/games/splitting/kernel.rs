@@ -89,7 +89,13 @@ impl Kernel {
                 beside(0, &pairs[rest]);
             } else if digit & 4 != 0 {
                 let parts = &rare[..rare.partition_point(|&part| part < rest)];
-                parts.iter().for_each(|&part| seen[(values[part] ^ values[rest - part]) as usize] = true);
+                let halves = parts
+                    .binary_search(&(rest / 2))
+                    .ok()
+                    .filter(|_| code.is_unequal && rest.is_multiple_of(2));
+                for parts in halves.map_or([parts, &[]], |index| [&parts[..index], &parts[index + 1..]]) {
+                    parts.iter().for_each(|&part| seen[(values[part] ^ values[rest - part]) as usize] = true);
+                }
                 *steps += parts.len() as u64;
             }
         }
@@ -97,11 +103,12 @@ impl Kernel {
         // The other splits are gone through only while the least value missing is a rare one.
         for (taken, _) in code.takes(heap).filter(|take| take.1 & 4 != 0 && !keeps_pairs) {
             let rest = heap - taken;
-            for first in (1..=rest / 2).step_by(64) {
+            let half = rest.saturating_sub(code.is_unequal.into()) / 2;
+            for first in (1..=half).step_by(64) {
                 if least == seen.len() || !is_rare(least as u32, *mask) {
                     return least as u32;
                 }
-                let end = (first + 64).min(rest / 2 + 1);
+                let end = (first + 64).min(half + 1);
                 let splits =
                     values[first..end].iter().zip(values[rest + 1 - end..=rest - first].iter().rev());
                 splits.for_each(|(one, other)| seen[(one ^ other) as usize] = true);

@@ -8,21 +8,20 @@ use super::kernel::Kernel;
 use crate::error::{Error, Result};
 use crate::games::schema::{Needs, Quantity};
 use crate::games::solved::{Analysis, Leaves, Line, Listing, Solved, WinningMoves};
-use crate::games::subtraction::period::in_values;
 use crate::lang::HeapRange;
 use crate::limits::Limits;
 use crate::phrase::{Setting, phrase};
-use crate::sequence::{Column, Cycle, Letter, Pattern, Periodicity, Word};
+use crate::sequence::{Column, Cycle, Letter, Pattern, Periodicity, in_values};
 use crate::text::abridged;
 
 /// Splits looked at before the table ends, unless a number of heaps is given: some seconds.
 const BUDGET: u64 = 2_000_000_000;
+/// For heaps that were asked for, a table that will take no more than this many budgets is finished.
+const PATIENCE: u64 = 30;
 /// Splits tried when the winning moves of one heap are listed.
 const LISTING_BUDGET: usize = 50_000_000;
-/// A word longer than this says nothing to a reader, and is cut.
-const MOST_LETTERS: usize = 400;
 
-pub(super) struct Solution {
+pub(in crate::games) struct Solution {
     code: Code,
     misere: bool,
     needs_period: bool,
@@ -33,7 +32,7 @@ pub(super) struct Solution {
 }
 
 impl Solution {
-    pub(super) fn new(code: &Code, misere: bool, needs: &Needs, limits: Limits) -> Solution {
+    pub(in crate::games) fn new(code: &Code, misere: bool, needs: &Needs, limits: Limits) -> Solution {
         let needs_period = !needs.periods.is_empty();
         Solution { code: code.clone(), misere, needs_period, limits, kernel: Kernel::default(), cycle: None }
     }
@@ -41,7 +40,8 @@ impl Solution {
     /// Guy and Smith: if a move takes at most t and leaves at most two heaps, and g(n+p) = g(n) for
     /// e ≤ n < 2e+p+t, with e ≥ 1, that holds for all n ≥ e. With three heaps the bound is 3e+3p+t.
     fn proved_cycle(&self) -> Option<Cycle<usize>> {
-        let (values, taken) = (&self.kernel.values, self.code.largest_take()?);
+        let (values, taken) =
+            (&self.kernel.values, self.code.largest_take().filter(|_| self.code.can_be_proved())?);
         let found = in_values(values, (values.len() + taken).div_ceil(2))?;
         let (preperiod, period) = (found.preperiod as usize, found.period as usize);
         let once = preperiod.max(1) + period;
@@ -49,9 +49,26 @@ impl Solution {
         (values.len() >= needed).then_some(Cycle { preperiod, period })
     }
 
+    fn cycle(&self) -> Option<Cycle> {
+        self.cycle.map(|own| Cycle { preperiod: own.preperiod as u128, period: own.period as u128 })
+    }
+
     fn is_out_of_memory(&self) -> bool {
         // The next stage, its room to grow, and the search for a period.
         16 * (self.kernel.values.len() + self.kernel.stored_pairs) as u64 > self.limits.memory
+    }
+
+    /// Whether the table up to `heap` is within the budget, going by what it has cost so far.
+    fn affords(&self, heap: usize) -> bool {
+        let growth = heap as f64 / self.kernel.values.len().max(1) as f64;
+        let power = if self.kernel.mask == 0 { self.code.most_parts() as i32 } else { 1 };
+        self.kernel.steps <= BUDGET
+            || self.kernel.steps as f64 * growth.powi(power) <= (PATIENCE * BUDGET) as f64
+    }
+
+    /// How many heaps are quick to compute.
+    pub(in crate::games) fn horizon(code: &Code) -> usize {
+        if code.most_parts() < 3 && code.largest_take().is_some() { 1 << 16 } else { 1 << 11 }
     }
 
     /// A heap in the table that has the same value.
@@ -80,10 +97,6 @@ impl Solution {
             [self.cycle.filter(|_| heap >= self.kernel.values.len() as u128).map_or(heap as usize, folded)]
     }
 
-    fn outcomes(&self, end: usize) -> impl Iterator<Item = u32> {
-        (0..end as u128).map(|heap| self.grundy(heap).min(1))
-    }
-
     /// The options of `heap` that have the value `wanted`.
     fn moves(&self, heap: u128, wanted: u32, listing: Listing) -> WinningMoves {
         // A larger small part repeats the value of one that is tried.
@@ -94,7 +107,8 @@ impl Solution {
             let smalls = move |least: u128, most: u128| least..=most.min(reach);
             let none = (digit & 1 != 0 && rest == 0).then_some([0; 3]);
             let one = (digit & 2 != 0 && rest > 0).then_some([rest, 0, 0]);
-            let two = smalls(1, if digit & 4 != 0 { rest / 2 } else { 0 }).map(|a| [rest - a, a, 0]);
+            let half = rest.saturating_sub(self.code.is_unequal.into()) / 2;
+            let two = smalls(1, if digit & 4 != 0 { half } else { 0 }).map(|a| [rest - a, a, 0]);
             let three = smalls(1, if digit & 8 != 0 { rest / 3 } else { 0 })
                 .flat_map(|a| smalls(a, (rest - a) / 2).map(move |b| [rest - a - b, b, a]));
             found.is_complete &= digit < 4 || rest / 2 <= reach;
@@ -125,10 +139,16 @@ impl Solved for Solution {
     /// The stages are the same whatever is asked, so where the table ends never depends on earlier queries.
     fn extend(&mut self, _: &[i128], heaps: &[HeapRange]) -> Result<()> {
         let largest = heaps.iter().map(|range| range.largest().to_usize().unwrap_or(usize::MAX)).max();
-        let seeks_period = self.needs_period && self.code.largest_take().is_some();
+        let seeks_period = self.needs_period && self.code.can_be_proved();
         while self.cycle.is_none() && (seeks_period || largest >= Some(self.kernel.values.len())) {
             let stored = self.kernel.values.len();
-            let is_spent = self.limits.heaps.map_or(self.kernel.steps > BUDGET, |most| stored as u64 >= most);
+            let is_spent = self.limits.heaps.map_or_else(
+                || {
+                    let is_seeking = seeks_period && self.kernel.steps <= BUDGET / self.limits.haste;
+                    !is_seeking && !largest.is_some_and(|heap| heap >= stored && self.affords(heap))
+                },
+                |most| stored as u64 >= most,
+            );
             if is_spent || self.is_out_of_memory() {
                 break;
             }
@@ -151,47 +171,31 @@ impl Solved for Solution {
     }
 
     fn periodicity(&self, quantity: Quantity) -> Periodicity {
-        let cycle = self.cycle.and_then(|Cycle { preperiod, period }| match quantity {
-            Quantity::Grundy => Some(Cycle { preperiod: preperiod as u128, period: period as u128 }),
-            _ => in_values(&Vec::from_iter(self.outcomes(preperiod + 2 * period)), period),
+        let cycle = self.cycle().map(|cycle| match quantity {
+            Quantity::Grundy => cycle,
+            _ => cycle.least(|heap| self.kernel.values[heap] == 0),
         });
-        let searched = self.code.largest_take().map_or(0, |_| self.kernel.values.len() as u64);
+        let searched = if self.code.can_be_proved() { self.kernel.values.len() as u64 } else { 0 };
         cycle.map_or(Periodicity::None { searched }, Periodicity::Proved)
     }
 
     fn pattern(&self) -> Option<Pattern> {
-        let Cycle { preperiod, period } = self.periodicity(Quantity::Win).proved()?;
-        let word = |first: u128, length: u128| {
-            let letters = self.outcomes((first + length) as usize).skip(first as usize).take(MOST_LETTERS);
-            (Word::of(&Vec::from_iter(letters.map(|win| win as Letter))), length > MOST_LETTERS as u128)
-        };
-        Some(Pattern([word(0, preperiod), word(preperiod, period)]))
+        Some(Pattern::of(self.periodicity(Quantity::Win).proved()?, None, |heap| {
+            self.kernel.values[heap].min(1) as Letter
+        }))
     }
 
-    fn count_losing(&self, Line { heaps, .. }: Line) -> Option<Result<BigUint>> {
-        let largest = heaps.largest();
-        if let Err(error) = self.near(&largest) {
-            return Some(Err(error));
+    fn count_losing(&self, line: Line) -> Option<Result<BigUint>> {
+        let reached = self.reaches(Quantity::Lose, line);
+        match self.cycle() {
+            Some(cycle) => Some(Ok(line.count(cycle, |heap| self.kernel.values[heap] == 0))),
+            None => reached.err().map(Err),
         }
-        let (Cycle { preperiod, period }, step) = (self.cycle?, heaps.step.magnitude());
-        let least = largest - step * (&heaps.count - 1u8);
-        // From the index `preperiod` on the heaps are past it, and their values repeat with the index.
-        let indices = (0..preperiod + period).take_while(|&index| heaps.count > index.into());
-        let losing = indices.filter(|&index| {
-            self.near(&(&least + step * index)).is_ok_and(|heap| self.kernel.values[heap] == 0)
-        });
-        Some(Ok(losing
-            .map(
-                |index| {
-                    if index < preperiod { 1u8.into() } else { (&heaps.count - 1u8 - index) / period + 1u8 }
-                },
-            )
-            .sum()))
     }
 
     fn analyse(&self, heaps: &[BigUint], listing: Listing) -> Result<Analysis> {
         let grundy = heaps.iter().map(|heap| Ok(self.kernel.values[self.near(heap)?].into()));
-        Analysis::of_sum(grundy.collect::<Result<_>>()?, self.misere, listing, |index, wanted| {
+        Analysis::of_sum(grundy.collect::<Result<_>>()?, listing, |index, wanted| {
             let heap = heaps[index].to_i128().ok_or_else(|| {
                 Error::input("the moves of a code are listed only below the limit of 2^127")
                     .help(phrase![Setting::Print, " win says who wins"])

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::Code;
 use super::kernel::Kernel;
-use crate::games::{Convention, Line, Listing, Needs, Quantity, Rule};
+use super::{Code, Solution};
+use crate::games::{Line, Listing, Needs, Quantity, Solved};
 use crate::lang::HeapRange;
 use crate::limits::Limits;
 use crate::sequence::Cycle;
@@ -75,9 +75,9 @@ proptest! {
         // A period is sought in a third of the heaps, and must hold in all.
         let heaps = if repeats { 60 } else if allowed == 15 { 150 } else { 900 };
         let (truth, limits) = (definition(digit, heaps, misere), Limits { heaps: Some(heaps as u64 / 3), ..Limits::DEFAULT });
-        let (needs, convention) = (Needs::periods(&[Quantity::Grundy]), Convention::NORMAL.with_misere(misere));
-        let mut solved = Code::parse(&text).unwrap().unwrap().solver(&[], convention, &needs, limits).unwrap();
-        solved.extend(&[], &[HeapRange::consecutive(0u8, heaps)]).unwrap();
+        let code = Code::parse(&text).unwrap().unwrap();
+        let (mut solved, arrow) = (Solution::new(&code, misere, &Needs::periods(&[Quantity::Grundy]), limits), code.arrow().unwrap().resolve(&["n".into()]).unwrap());
+        solved.extend(&[0], &[HeapRange::consecutive(0u8, heaps)]).unwrap();
         for (quantity, most) in [(Quantity::Grundy, u32::MAX), (Quantity::Win, 1)] {
             let Some(Cycle { preperiod, period }) = solved.periodicity(quantity).proved() else { continue };
             let holds = |from: u128, by: u128| (from as usize..heaps - by as usize).all(|n| truth[n].min(most) == truth[n + by as usize].min(most));
@@ -90,9 +90,13 @@ proptest! {
             let mut winning = 0;
             options(digit, &truth[..heap], |value| winning += u128::from(value == 0));
             prop_assert_eq!((found.grundy[0], found.moves[0].count), (truth[heap].into(), winning), "{} at {}", text, heap);
+            let mut by_arrow = 0;
+            let mut each = |parts: &[i128], _| by_arrow += u128::from(parts.iter().fold(0, |sum, &part| sum ^ truth[part as usize]) == 0);
+            arrow.sides[0].options(&mut vec![heap as i128], 1 << 20, false, &mut each).unwrap();
+            prop_assert_eq!(by_arrow, winning, "{} at {}", arrow, heap);
         }
         let odd = HeapRange { first: 1u8.into(), step: 2.into(), count: (reached / 2).into() };
-        if let Some(count) = solved.count_losing(Line { slots: &[], heaps: &odd }) {
+        if let Some(count) = solved.count_losing(Line { slots: &[0], heaps: &odd }) {
             prop_assert_eq!(count.unwrap(), (1..reached).step_by(2).filter(|&n| truth[n] == 0).count().into());
         }
     }

@@ -3,81 +3,44 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
+use super::Subtraction;
 use super::nim::Nim;
 use super::solution::{Solution, Solver, Want, Wants};
 use super::values::Values;
-use super::{HEAP, Subtraction};
 use crate::error::Result;
 use crate::games::convention::Convention;
-use crate::games::rule::{Description, Rule};
-use crate::games::schema::{Needs, Quantity, Schema};
+use crate::games::schema::{Needs, Quantity};
 use crate::games::solved::{Analysis, Line, Listing, Solved};
 use crate::lang::{HeapRange, SetExpression};
 use crate::limits::Limits;
 use crate::sequence::{Column, Pattern, Periodicity};
 
-#[derive(Debug)]
-pub(crate) struct MoveList {
-    pub(crate) moves: SetExpression,
-    /// Whether it was spelt as an arrow rule.
-    pub(crate) is_arrow: bool,
-}
-
-impl Rule for MoveList {
-    fn text(&self) -> &str {
-        self.moves.text()
-    }
-
-    fn schema(&self) -> Schema {
-        Schema { coordinates: vec![HEAP.to_string()], ..Schema::full() }
-    }
-
-    fn parameters(&self) -> Vec<String> {
-        self.moves.names().into_iter().filter(|name| name != HEAP).collect()
-    }
-
-    fn describe(&self, convention: Convention) -> Description {
-        Description {
-            rule: self.moves.set.braced(),
-            convention,
-            kind: ["subtraction game", "moves"],
-            built_in: None,
-        }
-    }
-
-    fn solver(
-        &self,
-        variables: &[String],
-        convention: Convention,
-        needs: &Needs,
-        limits: Limits,
-    ) -> Result<Box<dyn Solved>> {
-        if self.is_arrow {
-            convention.check_for_arrow()?;
-        }
-        let game = Subtraction::new(self.moves.clone(), &variables[..variables.len() - 1], convention)?;
-        let mut solver = Solver::new(limits);
-        solver.trust_observed = needs.trusts_observed;
-        let is_nim = convention == Convention::NORMAL && self.moves.set.is_all();
-        let asked = [Values::Outcome, Values::Grundy].map(|values| {
-            let among = |list: &[Quantity]| {
-                !(is_nim && values == Values::Grundy)
-                    && list.iter().any(|&quantity| Values::of(quantity) == values)
-            };
-            let if_cheap = among(&needs.if_cheap) && !among(&needs.values);
-            (
-                values,
-                if_cheap || among(&needs.values),
-                Want { period: among(&needs.periods), if_cheap, ..Want::default() },
-            )
-        });
-        let solver = Box::new(ListSolver { game, solver, asked, solved: None });
-        Ok(if is_nim { Box::new(Nim(solver)) } else { solver })
-    }
-
-    fn moves(&self) -> Option<&SetExpression> {
-        Some(&self.moves)
-    }
+/// The last of the `variables` is the heap.
+pub(in crate::games) fn solver(
+    moves: &SetExpression,
+    variables: &[String],
+    convention: Convention,
+    needs: &Needs,
+    limits: Limits,
+) -> Result<Box<dyn Solved>> {
+    let game = Subtraction::with_names(moves.clone(), variables, convention)?;
+    let mut solver = Solver::new(limits);
+    solver.trust_observed = needs.trusts_observed;
+    let is_nim = !convention.overshoot && moves.set.is_all();
+    let asked = [Values::Outcome, Values::Grundy].map(|values| {
+        let among = |list: &[Quantity]| {
+            !(is_nim && values == Values::Grundy)
+                && list.iter().any(|&quantity| Values::of(quantity) == values)
+        };
+        let if_cheap = among(&needs.if_cheap) && !among(&needs.values);
+        (
+            values,
+            if_cheap || among(&needs.values),
+            Want { period: among(&needs.periods), if_cheap, ..Want::default() },
+        )
+    });
+    let solver = Box::new(ListSolver { game, solver, asked, solved: None });
+    Ok(if is_nim { Box::new(Nim(solver, convention.misere)) } else { solver })
 }
 
 struct ListSolver {

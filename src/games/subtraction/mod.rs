@@ -12,18 +12,15 @@ mod values;
 
 use std::sync::Arc;
 
-pub(crate) use list::MoveList;
+pub(super) use list::solver;
 pub(crate) use moves::{Finite, HeapRule, Infinite, Moves};
 pub(crate) use values::Values;
 
 use super::convention::Convention;
 use crate::error::{Error, Result};
-use crate::lang::{Env, Members, Set, SetExpression};
+use crate::lang::{Env, HEAP, Members, Set, SetExpression};
 use crate::limits::MAX_MOVE;
 use crate::phrase::{Setting, phrase};
-
-/// The name of the heap in every expression.
-pub(crate) const HEAP: &str = "n";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Subtraction {
@@ -41,9 +38,13 @@ impl Subtraction {
         parameters: &[String],
         convention: Convention,
     ) -> Result<Subtraction> {
-        let names: Vec<String> = parameters.iter().cloned().chain([HEAP.to_string()]).collect();
-        let rule = rule.resolve(&names)?;
-        let heap_slot = Some(parameters.len()).filter(|&slot| rule.reads(slot));
+        Subtraction::with_names(rule, &[parameters, &[HEAP.to_string()]].concat(), convention)
+    }
+
+    /// The last name is that of the heap.
+    fn with_names(rule: SetExpression, names: &[String], convention: Convention) -> Result<Subtraction> {
+        let rule = rule.resolve(names)?;
+        let heap_slot = Some(names.len() - 1).filter(|&slot| rule.reads(slot));
         Ok(Subtraction { rule: Arc::new(rule), convention, heap_slot, slots: names.len() })
     }
 

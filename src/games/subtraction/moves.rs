@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::HEAP;
 use crate::error::{Error, Result};
+use crate::lang::HEAP;
 use crate::lang::{Env, Members, Progression, SetExpression};
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;

@@ -1,4 +1,5 @@
-//! Nim in normal play, where a heap is its own Grundy value (Bouton), so that no table is needed.
+//! Nim, where a heap is its own Grundy value (Bouton), so that no table is needed. In misère play, 0 and 1 change
+//! places once no heap is larger.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -7,10 +8,11 @@ use crate::error::{Error, Result};
 use crate::games::schema::Quantity;
 use crate::games::solved::{Analysis, Line, Listing, Solved, WinningMoves};
 use crate::lang::HeapRange;
-use crate::sequence::{Column, Pattern, Periodicity};
+use crate::sequence::{Column, Cycle, Pattern, Periodicity};
 
-/// It holds the solver of the moves `all`, for the periods and for everything about one heap's outcome.
-pub(super) struct Nim(pub(super) Box<dyn Solved>);
+/// It holds the solver of the moves `all`, for the periods and for everything about one heap's outcome,
+/// and whether play is misère.
+pub(super) struct Nim(pub(super) Box<dyn Solved>, pub(super) bool);
 
 fn grundy(heap: &BigUint) -> Result<i128> {
     heap.to_i128().ok_or_else(|| {
@@ -40,12 +42,21 @@ impl Solved for Nim {
         if quantity != Quantity::Grundy {
             return self.0.read(quantity, line, out);
         }
-        *out = Column::Integers(line.heaps.iter().map(|heap| grundy(&heap)).collect::<Result<_>>()?);
+        *out = Column::Integers(
+            line.heaps
+                .iter()
+                .map(|heap| grundy(&heap).map(|own| own ^ i128::from(self.1 && own < 2)))
+                .collect::<Result<_>>()?,
+        );
         Ok(())
     }
 
     fn periodicity(&self, quantity: Quantity) -> Periodicity {
         if quantity == Quantity::Grundy { Periodicity::Aperiodic } else { self.0.periodicity(quantity) }
+    }
+
+    fn saltus(&self) -> (Periodicity, i128) {
+        (Periodicity::Proved(Cycle { preperiod: if self.1 { 2 } else { 0 }, period: 1 }), 1)
     }
 
     fn pattern(&self) -> Option<Pattern> {
@@ -61,15 +72,25 @@ impl Solved for Nim {
             Err(_) if heaps.len() == 1 => return self.0.analyse(heaps, listing),
             values => values?,
         };
-        Analysis::of_sum(values.clone(), false, listing, |index, wanted| {
+        let large = values.iter().filter(|&&value| value > 1).count();
+        let sum = values.iter().fold(0, |sum, value| sum ^ value);
+        let value = sum ^ i128::from(self.1 && large == 0);
+        let moves = values.iter().map(|&own| {
+            let left = sum ^ own ^ i128::from(self.1 && large == usize::from(own > 1));
             let smallest =
-                Vec::from_iter((wanted < values[index]).then(|| values[index].abs_diff(wanted).into()));
-            Ok(WinningMoves {
+                Vec::from_iter((left < own && listing.listed > 0).then(|| own.abs_diff(left).into()));
+            WinningMoves {
                 count: smallest.len() as u128,
                 smallest,
                 is_complete: true,
                 ..WinningMoves::default()
-            })
+            }
+        });
+        Ok(Analysis {
+            wins: value != 0,
+            moves: moves.collect(),
+            grundy: if self.1 { vec![value] } else { values },
+            ..Analysis::default()
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod layout;
 mod number;
+mod passage;
 mod text;
 
 use std::fs::File;
@@ -117,6 +118,13 @@ impl Input {
 
     fn error(&self, line: u64, cause: impl Into<Phrase>, fix: impl Into<Phrase>) -> Error {
         Error::input(cause).in_file(name(&self.path), Some(line)).help(fix)
+    }
+
+    /// The variables that its columns stand for, as far as these `names` show which line is the header.
+    pub(crate) fn columns(&self, names: &[String], schema: &Schema) -> Vec<String> {
+        let wanted =
+            Wanted { names, assigned: &[], usual_fields: None, alias: None, heap: "", optional: &[], schema };
+        Layout::find(self, &wanted).map_or(Vec::new(), |layout| layout.names)
     }
 
     /// The columns that are `wanted`; the others may hold anything. `note` hears of what was skipped or is doubtful.

@@ -2,13 +2,17 @@
 
 mod moves;
 mod options;
+mod shape;
 
 use std::fmt::{self, Display, Formatter};
 
-use super::fault::{Fault, Faulty};
+pub(crate) use shape::{Interval, Shape};
 
+use super::eval::Env;
+use super::fault::{Fault, Faulty};
+use super::names::HEAP;
 use super::scope::Scope;
-use super::tree::{Expr, Kind, Node, Set, SetKind};
+use super::tree::{Expr, Kind, Node, Set, SetKind, free_names};
 use crate::error::{Error, Result};
 use crate::text::joined;
 
@@ -16,8 +20,14 @@ pub(crate) const MAX_COORDINATES: usize = 8;
 
 /// What stands after the arrow, or a part of that.
 #[derive(Clone, Debug)]
-pub(super) enum Target {
+pub(crate) enum Target {
     Position(Vec<Expr>),
+    /// A list of moves, each subtracted from the heap. Unless it `is_fixed`, it reads the heap.
+    Take {
+        heap: Expr,
+        moves: Set,
+        is_fixed: bool,
+    },
     /// With one coordinate, each member.
     Heaps(Set),
     Group(Vec<Target>),
@@ -30,6 +40,7 @@ pub(super) enum Target {
         body: Box<Target>,
     },
     If(Expr, Box<Target>),
+    Scores(Expr, Box<Target>),
     Except(Box<Target>, Set),
 }
 
@@ -37,38 +48,70 @@ pub(super) enum Target {
 pub(crate) struct Arrow {
     text: String,
     pub(crate) coordinates: Vec<String>,
-    target: Target,
+    /// The moves of both players, or those of Left and then those of Right.
+    pub(crate) sides: Vec<Target>,
 }
 
 impl Target {
-    fn free_names<'a>(&'a self, bound: &mut Vec<&'a str>, names: &mut Vec<&'a str>) {
+    pub(super) fn taking(moves: Set) -> Faulty<Target> {
+        let heap = Expr::new(Kind::Variable { name: HEAP.to_string(), slot: 0 }, moves.span)?;
+        Ok(Target::Take {
+            heap,
+            is_fixed: !free_names(Node::Set(&moves)).iter().any(|name| name == HEAP),
+            moves,
+        })
+    }
+
+    /// Its own expressions and sets, and the targets just below it.
+    fn children(&self) -> (Vec<Node<'_>>, &[Target]) {
+        let one = std::slice::from_ref::<Target>;
         match self {
-            Target::Position(parts) => {
-                parts.iter().for_each(|part| Node::Expr(part).free_names(bound, names))
+            Target::Position(parts) => (parts.iter().map(Node::Expr).collect(), &[]),
+            Target::Take { moves: set, .. } | Target::Heaps(set) => (vec![Node::Set(set)], &[]),
+            Target::Group(items) => (Vec::new(), items),
+            Target::Split(parts) => (Vec::new(), one(parts)),
+            Target::For { source: set, body, .. } | Target::Except(body, set) => {
+                (vec![Node::Set(set)], one(body))
             }
-            Target::Heaps(set) => Node::Set(set).free_names(bound, names),
-            Target::Group(items) => items.iter().for_each(|item| item.free_names(bound, names)),
-            Target::Split(parts) => parts.free_names(bound, names),
-            Target::For { variable, source, body } => {
-                Node::Set(source).free_names(bound, names);
-                bound.push(variable);
-                body.free_names(bound, names);
-                bound.pop();
-            }
-            Target::If(condition, body) => {
-                body.free_names(bound, names);
-                Node::Expr(condition).free_names(bound, names);
-            }
-            Target::Except(kept, removed) => {
-                kept.free_names(bound, names);
-                Node::Set(removed).free_names(bound, names);
-            }
+            Target::If(value, body) | Target::Scores(value, body) => (vec![Node::Expr(value)], one(body)),
         }
+    }
+
+    fn any(&self, test: &impl Fn(&Target) -> bool) -> bool {
+        test(self) || self.children().1.iter().any(|child| child.any(test))
+    }
+
+    fn scale(&self, env: Env, along: usize) -> u128 {
+        let is_bound =
+            |own: &Expr| matches!(own.kind, Kind::Variable { slot, .. } if slot >= env.slots.len());
+        let value = |expr: &Expr| (!Node::Expr(expr).any(&is_bound)).then(|| expr.eval(env).ok())?;
+        let mut found = Vec::new();
+        self.nodes().into_iter().for_each(|node| node.thresholds(along, true, &value, &mut found));
+        found.into_iter().max().unwrap_or(0)
+    }
+
+    fn nodes(&self) -> Vec<Node<'_>> {
+        let (own, below) = self.children();
+        own.into_iter().chain(below.iter().flat_map(Target::nodes)).collect()
+    }
+
+    fn free_names<'a>(&'a self, bound: &mut Vec<&'a str>, names: &mut Vec<&'a str>) {
+        if let Target::For { variable, source, body } = self {
+            Node::Set(source).free_names(bound, names);
+            bound.push(variable);
+            body.free_names(bound, names);
+            bound.pop();
+            return;
+        }
+        let (own, below) = self.children();
+        below.iter().for_each(|child| child.free_names(bound, names));
+        own.into_iter().for_each(|node| node.free_names(bound, names));
     }
 
     fn resolve(&mut self, scope: &mut Scope) -> Faulty<()> {
         match self {
             Target::Position(parts) => parts.iter_mut().try_for_each(|part| scope.expr(part)),
+            Target::Take { heap, moves, .. } => scope.expr(heap).and_then(|()| scope.set(moves)),
             Target::Heaps(set) => scope.set(set),
             Target::Group(items) => items.iter_mut().try_for_each(|item| item.resolve(scope)),
             Target::Split(parts) => parts.resolve(scope),
@@ -77,7 +120,14 @@ impl Target {
                 scope.0.push(variable.clone());
                 body.resolve(scope).map(|()| drop(scope.0.pop()))
             }
-            Target::If(condition, body) => scope.expr(condition).and_then(|()| body.resolve(scope)),
+            Target::If(value, body) | Target::Scores(value, body) => {
+                scope.expr(value).and_then(|()| body.resolve(scope))
+            }
+            Target::Except(kept, removed) if kept.scores() => Err(Fault::new(
+                removed.span,
+                "`except` takes out heaps, and a `scores` comes before it",
+                "put braces around what it applies to: {0..n except n} scores 1",
+            )),
             Target::Except(kept, removed) if kept.splits() => {
                 let cause = "`except` takes out single heaps, and a `split` comes before it";
                 Err(Fault::new(
@@ -91,12 +141,11 @@ impl Target {
     }
 
     fn splits(&self) -> bool {
-        match self {
-            Target::Position(_) | Target::Heaps(_) => false,
-            Target::Split(_) => true,
-            Target::Group(items) => items.iter().any(Target::splits),
-            Target::For { body, .. } | Target::If(_, body) | Target::Except(body, _) => body.splits(),
-        }
+        self.any(&|own| matches!(own, Target::Split(_)))
+    }
+
+    fn scores(&self) -> bool {
+        self.any(&|own| matches!(own, Target::Scores(..)))
     }
 
     /// The text as one item, with the clauses that lie around it.
@@ -115,6 +164,13 @@ impl Target {
                 body.item(&format!("{clauses} for {variable} in {source}"))
             }
             Target::If(condition, body) => body.item(&format!("{clauses} if {condition}")),
+            Target::Scores(points, body)
+                if matches!(**body, Target::For { .. } | Target::If(..) | Target::Scores(..)) =>
+            {
+                body.item(&format!("{clauses} scores {points}"))
+            }
+            Target::Scores(points, body) => body.item(&format!(" scores {points}{clauses}")),
+            Target::Take { moves, .. } => moves.braced(),
             Target::Position(parts) if parts.len() == 1 => format!("{}{clauses}", parts[0]),
             Target::Position(parts) => format!("({}){clauses}", joined(parts, ", ")),
             Target::Heaps(set) if matches!(set.kind, SetKind::Range { .. }) => format!("{set}{clauses}"),
@@ -136,27 +192,39 @@ impl Display for Target {
 }
 
 impl Arrow {
-    pub(super) fn new(text: &str, coordinates: Vec<String>, target: Target) -> Arrow {
-        Arrow { text: text.to_string(), coordinates, target }
-    }
-
-    pub(crate) fn text(&self) -> &str {
-        &self.text
+    pub(super) fn new(text: &str, coordinates: Vec<String>, sides: Vec<Target>) -> Arrow {
+        Arrow { text: text.to_string(), coordinates, sides }
     }
 
     pub(crate) fn parameters(&self) -> Vec<String> {
         let mut names = Vec::new();
-        self.target.free_names(&mut self.coordinates.iter().map(String::as_str).collect(), &mut names);
+        let mut bound = self.coordinates.iter().map(String::as_str).collect();
+        self.sides.iter().for_each(|side| side.free_names(&mut bound, &mut names));
         names.into_iter().map(String::from).collect()
     }
 
     pub(crate) fn splits(&self) -> bool {
-        self.target.splits()
+        self.sides.iter().any(Target::splits)
+    }
+
+    pub(crate) fn scores(&self) -> bool {
+        self.sides.iter().any(Target::scores)
+    }
+
+    /// Whether it was written with lists of moves alone.
+    pub(crate) fn is_list(&self) -> bool {
+        self.sides.iter().all(|side| matches!(side, Target::Take { .. }))
+    }
+
+    /// The size of the largest number in it that does not depend on the slot `along`.
+    pub(crate) fn scale(&self, env: Env, along: usize) -> u128 {
+        self.sides.iter().map(|side| side.scale(env, along)).max().unwrap_or(0)
     }
 
     /// A name's slot is its index in `names`.
     pub(crate) fn resolve(mut self, names: &[String]) -> Result<Arrow> {
-        self.target.resolve(&mut Scope(names.to_vec())).map_err(|fault| self.show(&fault))?;
+        let resolved = self.sides.iter_mut().try_for_each(|side| side.resolve(&mut Scope(names.to_vec())));
+        resolved.map_err(|fault| self.show(&fault))?;
         Ok(self)
     }
 
@@ -167,10 +235,17 @@ impl Arrow {
 
 impl Display for Arrow {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let target = Some(self.target.to_string()).filter(|text| !text.is_empty()).unwrap_or("{}".into());
-        match &self.coordinates[..] {
-            [name] => write!(out, "{name} -> {target}"),
-            names => write!(out, "({}) -> {target}", names.join(", ")),
+        let spelt = |side: &Target| {
+            let target = Some(side.to_string()).filter(|text| !text.is_empty()).unwrap_or("{}".into());
+            match &self.coordinates[..] {
+                _ if matches!(side, Target::Take { .. }) => target,
+                [name] => format!("{name} -> {target}"),
+                names => format!("({}) -> {target}", names.join(", ")),
+            }
+        };
+        match &self.sides[..] {
+            [left, right] => write!(out, "left: {}; right: {}", spelt(left), spelt(right)),
+            sides => out.write_str(&spelt(&sides[0])),
         }
     }
 }

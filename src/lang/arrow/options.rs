@@ -1,10 +1,11 @@
 //! The options of one position, which is what an arrow rule means.
 
-use super::{Arrow, Target};
+use super::Target;
 use crate::lang::eval::Env;
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::members::{Binding, Members, Progression};
-use crate::lang::tree::{Expr, Kind, Node, Set};
+use crate::lang::tree::{Binary, Expr, Kind, Node, Set};
+use crate::phrase::{Setting, phrase};
 
 /// A range shorter than this is quicker to go through than to cut where its moves cease to exist.
 const SHORT: u128 = 64;
@@ -18,17 +19,22 @@ struct Walk<'a> {
     is_splitting: bool,
     /// Whether single heaps are being gathered for an `except`.
     is_gathering: bool,
-    each: &'a mut dyn FnMut(&[i128]),
+    overshoots: bool,
+    points: i128,
+    each: Each<'a>,
 }
 
-impl Arrow {
-    /// Gives `each` every option of the position in `slots`, as the coordinates of one part after another.
-    /// It says how many steps that took.
+/// Takes an option, as the coordinates of one part after another, and the points that it scores.
+pub(crate) type Each<'a> = &'a mut dyn FnMut(&[i128], i128);
+
+impl Target {
+    /// Gives `each` every option of the position in `slots`, and says how many steps that took.
     pub(crate) fn options(
         &self,
         slots: &mut Vec<i128>,
         limit: u64,
-        each: &mut dyn FnMut(&[i128]),
+        overshoots: bool,
+        each: Each,
     ) -> Faulty<u64> {
         let known = slots.len();
         let mut walk = Walk {
@@ -38,15 +44,15 @@ impl Arrow {
             parts: Vec::new(),
             is_splitting: false,
             is_gathering: false,
+            overshoots,
+            points: 0,
             each,
         };
-        let steps = walk.visit(&self.target).map(|()| walk.steps);
+        let steps = walk.visit(self).map(|()| walk.steps);
         slots.truncate(known);
         steps
     }
-}
 
-impl Target {
     /// A value of the newest variable, at least `start`, from which on there is no option here.
     fn ends(&self, binding: &Binding, start: i128) -> Option<i128> {
         let reads_from = |expr: &Expr, first: usize| {
@@ -58,7 +64,7 @@ impl Target {
                 let own = parts.iter().filter(|part| !reads_from(part, slot + 1));
                 own.filter_map(|part| binding.negative_from(part, start)).min()
             }
-            Target::Heaps(_) => None,
+            Target::Take { .. } | Target::Heaps(_) => None,
             Target::Group(items) => {
                 items.iter().try_fold(start, |all, item| Some(all.max(item.ends(binding, start)?)))
             }
@@ -72,9 +78,10 @@ impl Target {
             Target::If(guard, _) if !reads_from(guard, slot) && binding.constant(guard) == Some(0) => {
                 Some(start)
             }
-            Target::For { body, .. } | Target::If(_, body) | Target::Except(body, _) => {
-                body.ends(binding, start)
-            }
+            Target::For { body, .. }
+            | Target::If(_, body)
+            | Target::Scores(_, body)
+            | Target::Except(body, _) => body.ends(binding, start),
         }
     }
 }
@@ -88,7 +95,7 @@ impl Walk<'_> {
     fn close(&mut self) {
         if !self.is_splitting && !self.is_gathering {
             if self.parts.iter().all(|&value| value >= 0) {
-                (self.each)(&self.parts);
+                (self.each)(&self.parts, self.points);
             }
             self.parts.clear();
         }
@@ -140,8 +147,37 @@ impl Walk<'_> {
         result.map(|()| runs)
     }
 
+    fn take(&mut self, heap: i128, moves: &Set, is_fixed: bool) -> Faulty<()> {
+        let members = moves.members(self.env())?;
+        if let Some(size) = is_fixed.then(|| members.between(-i128::MAX, 0).next()).flatten().transpose()? {
+            let fix = phrase!["change the rule or the range, or skip such points with ", Setting::Where];
+            return Err(Fault::new(
+                moves.span,
+                format!("the game has the move {size}, but a move must take at least 1 token"),
+                fix,
+            ));
+        }
+        let is_emptied =
+            self.overshoots && heap > 0 && members.between(heap + 1, i128::MAX).next().transpose()?.is_some();
+        for run in self
+            .between(&members, 1, heap, moves.span)?
+            .into_iter()
+            .chain(is_emptied.then(|| Progression::one(heap)))
+        {
+            self.afford(run, moves.span)?.for_each(|size| (self.each)(&[heap - size], self.points));
+        }
+        Ok(())
+    }
+
     fn visit(&mut self, target: &Target) -> Faulty<()> {
         match target {
+            Target::Take { heap, moves, is_fixed } => self.take(heap.eval(self.env())?, moves, *is_fixed)?,
+            Target::Scores(points, body) => {
+                let outer = self.points;
+                self.points = Binary::Add.apply(outer, points.eval(self.env())?, points.span)?;
+                self.visit(body)?;
+                self.points = outer;
+            }
             Target::Position(parts) => {
                 for part in parts {
                     self.parts.push(part.eval(self.env())?);

@@ -91,6 +91,27 @@ impl Set {
                     buffer.format(value.eval(env)?).bytes().filter(|digit| (b'1'..=b'9').contains(digit));
                 members.finite.extend(digits.map(|digit| Progression::one((digit - b'0').into())));
             }
+            SetKind::If(condition, body) if condition.eval(env)? != 0 => body.add_to(members, env)?,
+            SetKind::If(..) => {}
+            SetKind::Each { slot, source, body, .. } => {
+                let values = source.members(env)?;
+                if values.is_endless() {
+                    let fix =
+                        "give it an end; only an item that is one value, with one `for`, can run without end";
+                    return Err(Fault::new(source.span, "this range has no end", fix));
+                }
+                let (mut slots, mut tried) = ([&env.slots[..*slot], &[0]].concat(), 0);
+                // Each inner range shares the limit with all the others.
+                let count = values.finite.iter().map(Progression::count).fold(1, u128::saturating_add);
+                let steps = (u128::from(env.steps) / count) as u64;
+                search.afford(count)?;
+                for value in values.finite.iter().flat_map(|run| run.iter()) {
+                    slots[*slot] = value;
+                    body.add_to(members, Env { slots: &slots, steps: steps.max(env.steps.isqrt()) })?;
+                    tried += 1;
+                    search.afford(tried + members.finite.len() as u128)?;
+                }
+            }
             SetKind::Built(rule) => built::add(rule, rule.source.members(env)?, env, search, members)?,
             SetKind::Except(kept, removed) => {
                 subtract::add(kept.members(env)?, removed.members(env)?, search, members)?

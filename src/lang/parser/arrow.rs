@@ -1,13 +1,15 @@
-//! The grammar of arrow rules. Tightest first: a position, `if … else`, `for` and `if`, comma, `except`.
+//! The grammar of arrow rules. Tightest first: a position, `scores`, `if … else`, `for` and `if`, comma, `except`.
 
 use super::Parser;
-use crate::error::Result;
-use crate::lang::arrow::{Arrow, MAX_COORDINATES, Target};
+use crate::lang::arrow::{MAX_COORDINATES, Target};
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
 use crate::lang::names::is_reserved;
 use crate::lang::tree::{Binary, Expr, Kind, Set, SetKind, Unary};
 use crate::text::counted;
+
+/// The coordinates and the moves of one player.
+pub(super) type Side = (Vec<String>, Target);
 
 /// What the items being read are.
 #[derive(Clone, Copy)]
@@ -17,47 +19,42 @@ struct Form<'a> {
     is_vector: bool,
 }
 
-impl Arrow {
-    /// `None` if the text has no arrow. Its names must be resolved before its options are listed.
-    pub(crate) fn parse(text: &str) -> Result<Option<Arrow>> {
-        arrow(text).map_err(|fault| fault.show(text))
-    }
-
-    /// The same for vector moves, such as `(1,0),(0,1)`.
-    pub(crate) fn parse_vectors(text: &str) -> Result<Option<Arrow>> {
-        vectors(text).map_err(|fault| fault.show(text))
-    }
-}
-
-fn arrow(text: &str) -> Faulty<Option<Arrow>> {
-    let mut parser = Parser::new(text)?;
-    if !parser.tokens.iter().any(|token| token.lexeme == Lexeme::Symbol("->")) {
-        return Ok(None);
-    }
-    let coordinates = parser.coordinates()?;
-    parser.expect("->")?;
-    parser.rule(coordinates, false).map(Some)
-}
-
-/// `None` unless the text begins as vector moves do.
-fn vectors(text: &str) -> Faulty<Option<Arrow>> {
-    let mut parser = Parser::new(text)?;
-    parser.eat("{");
-    let first = if parser.symbol(0) == "(" { parser.arguments().unwrap_or_default() } else { Vec::new() };
-    if first.len() < 2 || !matches!((parser.symbol(0), parser.symbol(1)), (",", "(") | ("for" | "if", _)) {
-        return Ok(None);
-    }
-    let Some(names) = ["x", "y", "z"].get(..first.len()) else {
-        let fix = "for more, write an arrow rule: (a,b,c,d) -> (a-1,b,c,d), (a,b-1,c,d-1)";
-        return Err(Fault::new(parser.since(first[0].span), "a vector move has two or three parts", fix));
-    };
-    Parser::new(text)?.rule(names.iter().map(|name| name.to_string()).collect(), true).map(Some)
-}
-
 impl Parser<'_> {
-    fn rule(mut self, coordinates: Vec<String>, is_vector: bool) -> Faulty<Arrow> {
+    pub(super) fn arrow(mut self) -> Faulty<Side> {
+        let coordinates = self.coordinates()?;
+        self.expect("->")?;
+        self.rule(coordinates, false)
+    }
+
+    /// How many parts the first move has, if the text begins as vector moves do. One move alone is a list,
+    /// unless it `may_be_lone`.
+    pub(super) fn vector_parts(mut self, may_be_lone: bool) -> Option<usize> {
+        self.eat("{");
+        let parts = (self.symbol(0) == "(").then(|| self.arguments().ok())??.len();
+        let goes_on = matches!((self.symbol(0), self.symbol(1)), (",", "(") | ("for" | "if", _));
+        (parts > 1 && (goes_on || may_be_lone)).then_some(parts)
+    }
+
+    pub(super) fn vectors(self, parts: usize) -> Faulty<Side> {
+        let Some(names) = ["x", "y", "z"].get(..parts) else {
+            let fix = "for more, write an arrow rule: (a,b,c,d) -> (a-1,b,c,d), (a,b-1,c,d-1)";
+            return Err(Fault::new(self.peek().span, "a vector move has two or three parts", fix));
+        };
+        self.rule(names.iter().map(|name| name.to_string()).collect(), true)
+    }
+
+    fn rule(mut self, coordinates: Vec<String>, is_vector: bool) -> Faulty<Side> {
+        // A user's variable can be called `scores`, but it never stands between two values.
+        for by in 1..self.tokens.len() - self.next - 1 {
+            let is_between = matches!(self.symbol(by - 1), "" | ")" | "]" | "}" | "..")
+                && matches!(self.symbol(by + 1), "" | "(" | "-" | "[")
+                && self.ahead(by + 1).lexeme != Lexeme::End;
+            if is_between && matches!(&self.ahead(by).lexeme, Lexeme::Name(name) if name == "scores") {
+                self.tokens[self.next + by].lexeme = Lexeme::Symbol("scores");
+            }
+        }
         let target = self.targets(Form { coordinates: &coordinates, is_vector })?;
-        self.finish(Arrow::new(self.text, coordinates, target))
+        self.finish((coordinates, target))
     }
 
     fn coordinates(&mut self) -> Faulty<Vec<String>> {
@@ -129,13 +126,11 @@ impl Parser<'_> {
 
     /// A target with its first `if`, which may have an `else`.
     fn conditional(&mut self, form: Form) -> Faulty<Target> {
-        let yes = self.target(form)?;
-        let is_choice = self
-            .level_ahead()
-            .skip(1)
-            .map(|by| self.symbol(by))
-            .find(|next| matches!(*next, "," | "for" | "if" | "else"));
-        if self.symbol(0) != "if" || is_choice != Some("else") {
+        let mut yes = self.target(form)?;
+        if self.eat("scores") {
+            yes = Target::Scores(self.expression(0)?, Box::new(yes));
+        }
+        if !self.starts_choice() {
             return Ok(yes);
         }
         let span = self.advance();
@@ -152,6 +147,8 @@ impl Parser<'_> {
             Ok(Target::For { variable, source, body: Box::new(self.nested(|parser| parser.clauses(item))?) })
         } else if self.eat("if") {
             Ok(Target::If(self.expression(0)?, Box::new(self.nested(|parser| parser.clauses(item))?)))
+        } else if self.eat("scores") {
+            Ok(Target::Scores(self.expression(0)?, Box::new(self.nested(|parser| parser.clauses(item))?)))
         } else {
             Ok(item)
         }

@@ -4,7 +4,8 @@ use super::Parser;
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
 use crate::lang::names::PHI;
-use crate::lang::tree::{Binary, Expr, Fold, Kind, Node, Set, SetKind, Unary, balanced};
+use crate::lang::tree::{Binary, Expr, Fold, Kind, Node, Probe, Set, SetKind, Unary, balanced, free_names};
+use crate::text::joined;
 
 fn is_phi(expr: &Expr) -> bool {
     matches!(&expr.kind, Kind::Variable { name, .. } if name == PHI)
@@ -53,6 +54,27 @@ impl Parser<'_> {
         }?;
         call.span = self.since(start);
         Ok(call)
+    }
+
+    /// Reads the position after the name of a game's value, which is at `start`.
+    pub(super) fn probe(&mut self, quantity: String, start: Span) -> Faulty<Expr> {
+        let position = self.arguments()?;
+        let name = format!("{quantity}({})", joined(&position, ", "));
+        self.probes.push(Probe { name: name.clone(), quantity, position });
+        Expr::new(Kind::Variable { name, slot: 0 }, self.since(start))
+    }
+
+    /// Probes are read before any set is listed, so those from `first` on cannot follow a `for`.
+    pub(super) fn check_probes(&self, first: usize, variable: &String) -> Faulty<()> {
+        let mut parts = self.probes[first..].iter().flat_map(|probe| &probe.position);
+        parts.find(|part| free_names(Node::Expr(part)).contains(variable)).map_or(Ok(()), |part| {
+            let cause = format!("another position cannot depend on the `{variable}` of a `for`");
+            Err(Fault::new(
+                part.span,
+                cause,
+                format!("write each position out, or make {variable} a variable of the grid"),
+            ))
+        })
     }
 
     fn miscounted(&self, name: &str, start: Span, takes: &str) -> Box<Fault> {

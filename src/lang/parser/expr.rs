@@ -3,12 +3,11 @@
 use num_traits::ToPrimitive;
 
 use super::Parser;
-use crate::lang::names::{FREE_FUNCTIONS, FUNCTIONS, PRIME_FACTORS};
-
 use crate::lang::fault::{Fault, Faulty, Span, nearest};
 use crate::lang::lexer::Lexeme;
+use crate::lang::names::{FREE_FUNCTIONS, FUNCTIONS, PRIME_FACTORS, PROBED};
 use crate::lang::sequence::set_names;
-use crate::lang::tree::{Binary, Expr, Kind, Set, Unary, balanced};
+use crate::lang::tree::{Binary, Expr, Kind, Set, SetKind, Unary, balanced};
 
 const IFF: u8 = 1;
 const IMPLIES: u8 = 2;
@@ -183,7 +182,18 @@ impl Parser<'_> {
         }
         let set: Set = self.range(ARITHMETIC)?;
         let span: Span = self.since(value.span);
-        let test: Expr = Expr::new(Kind::In(Box::new(value), Box::new(set)), span)?;
+        let equal = |item: &Set| match &item.kind {
+            SetKind::One(text @ Expr { kind: Kind::Text(_), .. }) => {
+                Some(Expr::binary(Binary::Equal, value.clone(), text.clone()))
+            }
+            _ => None,
+        };
+        // Sets hold numbers, so a list of texts becomes comparisons.
+        let test: Expr =
+            match set.items().iter().map(equal).collect::<Option<Faulty<Vec<_>>>>().transpose()? {
+                Some(tests) if !tests.is_empty() => balanced(Binary::Or, tests)?,
+                _ => Expr::new(Kind::In(Box::new(value), Box::new(set)), span)?,
+            };
         if negated { Expr::unary(Unary::Not, test, span) } else { Ok(test) }
     }
 
@@ -272,6 +282,9 @@ impl Parser<'_> {
         }
         if FUNCTIONS.contains(&name.as_str()) || (is_call && FREE_FUNCTIONS.contains(&name.as_str())) {
             return self.call(&name, start);
+        }
+        if is_call && self.may_probe && PROBED.contains(&name.as_str()) {
+            return self.probe(name, start);
         }
         self.defined(&name, start)?.map_or_else(|| Expr::new(Kind::Variable { name, slot: 0 }, start), Ok)
     }

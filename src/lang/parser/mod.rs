@@ -6,13 +6,13 @@ mod definitions;
 mod expr;
 mod pattern;
 mod set;
-
-use definitions::Definition;
+mod sides;
 
 use super::fault::{Fault, Faulty, Span};
 use super::lexer::{Lexeme, Token, tokens};
-use super::tree::{Expr, Set, too_deep};
+use super::tree::{Expr, Probe, Set, too_deep};
 use crate::limits::MAX_DEPTH;
+use definitions::Definition;
 
 struct Parser<'a> {
     text: &'a str,
@@ -32,33 +32,36 @@ struct Parser<'a> {
     variables: &'a [String],
     definitions: Vec<Definition>,
     copied: usize,
+    /// Looking ahead for a guard is worth its time only if there is one.
+    has_if: bool,
+    /// Whether the text is a whole expression, which can read the game at other positions, and where it does.
+    may_probe: bool,
+    probes: Vec<Probe>,
 }
 
-pub(super) fn expression(text: &str, variables: &[String]) -> Faulty<Expr> {
-    let mut parser = Parser { variables, ..Parser::new(text)? };
-    let expr = parser.whole_expression()?;
-    parser.finish(expr)
+/// The tree and its probes, each after those that its position reads.
+pub(super) fn expression(text: &str, variables: &[String]) -> Faulty<(Expr, Vec<Probe>)> {
+    let mut parser = Parser { variables, may_probe: true, ..Parser::new(text)? };
+    let (expr, probes) = (parser.whole_expression()?, std::mem::take(&mut parser.probes));
+    parser.finish((expr, probes))
 }
 
-pub(super) fn set(text: &str, is_game: bool) -> Faulty<Set> {
-    let mut parser = Parser { is_game, ..Parser::new(text)? };
-    // Papers name the set: `S = {1,3,4}` and `S(1,3,4)`.
-    if parser.peek().lexeme == Lexeme::Name("s".to_string()) {
-        match parser.ahead(1) {
-            Token { lexeme: Lexeme::Symbol("=="), .. } => parser.next += 2,
-            Token { lexeme: Lexeme::Symbol("(" | "{"), spaced: false, .. } => parser.next += 1,
-            _ => {}
-        }
-    }
-    let set: Set = parser.set(false)?;
-    parser.finish(set)
+pub(super) fn set(text: &str) -> Faulty<Set> {
+    Parser::new(text)?.whole_set()
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Faulty<Parser<'a>> {
-        Ok(Parser {
+        Ok(Parser::of(text, tokens(text)?))
+    }
+
+    fn of(text: &'a str, tokens: Vec<Token>) -> Parser<'a> {
+        Parser {
             text,
-            tokens: tokens(text)?,
+            has_if: tokens.iter().any(|token| token.lexeme == Lexeme::Symbol("if")),
+            may_probe: false,
+            probes: Vec::new(),
+            tokens,
             next: 0,
             depth: 0,
             if_filters: false,
@@ -68,7 +71,20 @@ impl<'a> Parser<'a> {
             variables: &[],
             definitions: Vec::new(),
             copied: 0,
-        })
+        }
+    }
+
+    fn whole_set(mut self) -> Faulty<Set> {
+        // Papers name the set: `S = {1,3,4}` and `S(1,3,4)`.
+        if self.peek().lexeme == Lexeme::Name("s".to_string()) {
+            match self.ahead(1) {
+                Token { lexeme: Lexeme::Symbol("=="), .. } => self.next += 2,
+                Token { lexeme: Lexeme::Symbol("(" | "{"), spaced: false, .. } => self.next += 1,
+                _ => {}
+            }
+        }
+        let set: Set = self.set(false)?;
+        self.finish(set)
     }
 
     fn finish<T>(&self, tree: T) -> Faulty<T> {

@@ -1,14 +1,12 @@
 //! The grammar of sets. Tightest first: expression, `..` and `step`, `for`, comma, `except`.
 
-use std::sync::Arc;
-
 use super::expr::ARITHMETIC;
 use super::{Parser, pattern};
 use crate::lang::fault::{Fault, Faulty, Span};
 use crate::lang::lexer::Lexeme;
 use crate::lang::names::PRIME_FACTORS;
 use crate::lang::sequence::{Sequence, set_names};
-use crate::lang::tree::{Binary, Built, Expr, Set, SetKind};
+use crate::lang::tree::{Expr, Set, SetKind, Unary};
 
 impl Parser<'_> {
     /// `in_parentheses` says that a single item here may be a bracketed expression.
@@ -102,34 +100,61 @@ impl Parser<'_> {
     }
 
     fn item(&mut self) -> Faulty<Set> {
-        let item: Set = self.range(0)?;
-        if !self.eat("for") {
-            return Ok(item);
-        }
-        let SetKind::One(body) = item.kind else {
-            return Err(Fault::new(
-                item.span,
-                "`for` needs one value before it",
-                "write `2i+1 for i in 0..9`",
-            ));
-        };
-        let outer: bool = std::mem::replace(&mut self.if_filters, true);
-        let (variable, source) = self.binder()?;
-        let mut filter: Option<Expr> = None;
-        while self.eat("if") {
-            let condition: Expr = self.expression(0)?;
-            filter = Some(match filter {
-                Some(earlier) => Expr::binary(Binary::And, earlier, condition)?,
-                None => condition,
-            });
-        }
+        let (outer, probes) = (self.if_filters, self.probes.len());
+        self.if_filters |= self.has_guard();
+        let item = self.conditional_set()?;
+        self.if_filters = true;
+        let item = self.set_clauses(item, probes)?;
         self.if_filters = outer;
-        if self.symbol(0) == "for" {
-            let fix: &str = "feed one into the other: `i+1 for i in (j^2 for j in 1..9)`";
-            return Err(Fault::new(self.peek().span, "an item takes one `for`", fix));
+        Ok(item)
+    }
+
+    /// Whether the item ahead has an `if` with no `else`, before any `for`.
+    fn has_guard(&self) -> bool {
+        let symbols = self.level_ahead().take_while(|_| self.has_if).map(|by| self.symbol(by));
+        let open = |symbol: &str| i32::from(symbol == "if") - i32::from(symbol == "else");
+        symbols.take_while(|symbol| !matches!(*symbol, "," | "for")).map(open).sum::<i32>() > 0
+    }
+
+    /// Whether the next token is an `if` that has an `else`.
+    pub(super) fn starts_choice(&self) -> bool {
+        let mut later = self.level_ahead().skip(1).map(|by| self.symbol(by));
+        self.symbol(0) == "if"
+            && later.find(|next| matches!(*next, "," | "for" | "if" | "else")) == Some("else")
+    }
+
+    fn conditional_set(&mut self) -> Faulty<Set> {
+        let yes = self.range(0)?;
+        if !self.starts_choice() {
+            return Ok(yes);
         }
-        let span: Span = self.since(item.span);
-        Set::new(SetKind::Built(Arc::new(Built { body, variable, slot: 0, source, filter })), span)
+        let (start, keyword) = (yes.span, self.advance());
+        let condition = self.expression(0)?;
+        self.expect("else")?;
+        let no = self.nested(Parser::conditional_set)?;
+        let (otherwise, span) = (Expr::unary(Unary::Not, condition.clone(), keyword)?, self.since(start));
+        let parts = [(condition, yes), (otherwise, no)]
+            .map(|(guard, set)| Set::new(SetKind::If(guard, Box::new(set)), span));
+        Set::new(SetKind::List(parts.into_iter().collect::<Faulty<_>>()?), span)
+    }
+
+    /// Any `for` and `if` after `item`, which began when there were so many `probes`.
+    fn set_clauses(&mut self, item: Set, probes: usize) -> Faulty<Set> {
+        let start = item.span;
+        let kind = if self.eat("if") {
+            SetKind::If(
+                self.expression(0)?,
+                Box::new(self.nested(|parser| parser.set_clauses(item, probes))?),
+            )
+        } else if self.eat("for") {
+            let (variable, source) = self.binder()?;
+            let body = self.nested(|parser| parser.set_clauses(item, probes))?;
+            self.check_probes(probes, &variable)?;
+            SetKind::each(variable, source, body)?
+        } else {
+            return Ok(item);
+        };
+        Set::new(kind, self.since(start))
     }
 
     /// What follows `for`.

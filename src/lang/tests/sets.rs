@@ -18,6 +18,8 @@ const KNOWN: &[(&str, &[i128])] = &[
     ("palindromes except 3..80", &[1, 2, 88, 99]), ("all except 2, 4..99", &[1, 3, 100]),
     ("all except (2.. step 2), (5.. step 2), 1", &[3]), ("i^3+1 for i in 0..", &[1, 2, 9, 28, 65]),
     ("p for p in primes if p%4==1 if p<30", &[5, 13, 17, 29]), ("(i-3)^2*10 for i in 0..", &[0, 10, 40, 90]),
+    ("1, k if k>2, 7 if k<2", &[1, 3]), ("i*j for i in 1..3 if i!=2 for j in i..4 if j%2", &[1, 3, 9]),
+    ("{1,2} if k>5 else 4..5 if k>1", &[4, 5]), ("{i, 10i} for i in 1..2", &[1, 2, 10, 20]), ("(1 if k<2 else 2) if k", &[2]),
     ("2^i-1 for i in 3..", &[7, 15, 31, 63]), ("(i if i%2 else 0) for i in 1..3", &[0, 1, 3]),
     ("k*i for i in (j^2 for j in 1..3), 2", &[2, 3, 12, 27]), ("1..n/4", &[1, 2, 3]),
     ("divisors(n) except n", &[1, 2, 3, 4, 6]), ("divisors(0)", &[]), ("digits(100n+7)", &[1, 2, 7]),
@@ -50,8 +52,8 @@ fn unclear_sets_are_refused_with_what_to_write() {
         ("1 k -1", "k-1"), ("3 -1", "k-1"), ("1,2 3", "comma"), ("1,,2", "expected a value"), ("1;2", "commas"),
         ("0..1,000,000", "1_000_000"), ("1..5 step 0", "step"), ("5.. step -1", "without end"), ("sqares", "`squares`"),
         ("powers", "powers(2)"), ("powers(-2)", "below 1"), ("100-i for i in 1..", "cannot tell"),
-        ("i%5+1 for i in 0..", "cannot tell"), ("i for i in 1..1e9 if i%2", "--max-steps"), ("1..3 for i in 1..2", "one value"),
-        ("i*j for i in 1..2 for j in 1..2", "one `for`"), ("k/2,k,2k,...", "only add"),
+        ("i%5+1 for i in 0..", "cannot tell"), ("i for i in 1..1e9 if i%2", "--max-steps"), ("1..3 for i in 1..", "no end"),
+        ("i*j for i in 1..1e4 for j in 1..1e4 if j%2", "--max-steps"), ("k/2,k,2k,...", "only add"),
         ("k*i for i in 1,2,3", "braces"),
     ];
     for &(text, expected) in refused {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::counterexample::Counterexample;
+use super::word;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Needs, Quantity, Reading};
 use crate::lang::Expression;
@@ -12,6 +13,8 @@ use crate::sweep::{Block, Job, Outlet, Point, go_on};
 const INVERTED_CELLS: u8 = 2;
 
 struct Claim {
+    /// As it was given, if that is a word.
+    word: Option<String>,
     holds: Expression,
     fails: Expression,
     is_per_cell: bool,
@@ -120,11 +123,20 @@ impl Claims {
     pub(crate) fn new(job: &Job, texts: &[&str]) -> Result<Claims> {
         let (mut claims, mut needs) = (Vec::new(), Needs::default());
         for text in texts {
-            let holds = job.expression(text)?;
+            let wins = word::wins(text, |name| job.scope.iter().any(|own| own == name));
+            let holds = wins
+                .as_ref()
+                .map_or_else(|| job.expression(text), |wins| job.expression(&word::expression(job, wins)?))?;
             needs = job.needing(needs, &holds);
             let own = job.needing(Needs::default(), &holds);
             let outcome = own.values.into_iter().find(|own| matches!(own, Quantity::Win | Quantity::Lose));
-            claims.push(Claim { fails: holds.negated()?, is_per_cell: own.positions, outcome, holds });
+            claims.push(Claim {
+                word: wins.map(|_| text.to_string()),
+                fails: holds.negated()?,
+                is_per_cell: own.positions,
+                outcome,
+                holds,
+            });
         }
         // A counterexample is shown with the outcomes around it.
         if needs.positions && !needs.values.contains(&Quantity::Lose) {
@@ -135,7 +147,7 @@ impl Claims {
 
     pub(super) fn untested(&self) -> Vec<Verdict> {
         let untested = |own: &Claim| Verdict {
-            claim: own.holds.text().to_string(),
+            claim: own.word.as_deref().unwrap_or(own.holds.text()).to_string(),
             is_per_cell: own.is_per_cell,
             ..Verdict::default()
         };
@@ -188,6 +200,11 @@ impl Claim {
             verdict.is_ever_true |= failure != Some(0);
             verdict.counterexample =
                 failure.map(|cell| Counterexample::at(block.point, &self.holds, Some(block.heap(cell))));
+            verdict
+                .counterexample
+                .iter_mut()
+                .filter(|_| self.word.is_some())
+                .for_each(|found| found.sides.clear());
             verdict.found_at = failure.and(Some(index));
         }
         if !verdict.is_ever_true {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::games::{Needs, Quantity};
+use crate::games::{Needs, Quantity, Reading};
 use crate::lang::{Binary, Env, Expr, Expression, HeapRange, Kind};
 use crate::place::Place;
 use crate::sequence::{Cell, Column, Evidence, UNKNOWN};
@@ -32,6 +32,8 @@ pub struct Counterexample {
 pub enum Play {
     /// Every move loses, or there is none.
     Loses,
+    /// Best play never ends.
+    Draws,
     /// There is no move, which wins in misère play.
     WinsWithoutMoving,
     /// With the smallest winning move, if that is known.
@@ -57,29 +59,44 @@ fn value(point: &Point, quantity: Quantity, heap: &BigUint) -> Option<i128> {
     point.solved().read(quantity, point.line(&heaps), &mut column).ok().map(|()| column.number(0))
 }
 
+/// `known`, and the values of the claim's probes where they can be had.
+fn slots(point: &Point, claim: &Expression, known: Vec<i128>) -> Vec<i128> {
+    point.probed(claim, &known).unwrap_or_else(|_| [known, vec![UNKNOWN; claim.probes.len()]].concat())
+}
+
 impl Counterexample {
     pub(super) fn at(point: &Point, claim: &Expression, heap: Option<BigUint>) -> Box<Counterexample> {
         let (job, place) = (point.job, point.place());
         let Some(heap) = heap else {
             return Box::new(Counterexample {
                 place,
-                sides: sides(point, claim, point.env()),
+                sides: sides(
+                    point,
+                    claim,
+                    Env { slots: &slots(point, claim, point.env().slots.to_vec()), ..point.env() },
+                ),
                 play: None,
                 nearby: Vec::new(),
             });
         };
         let read = job.needing(Needs::default(), claim).values;
         let slots_at = |heap: &BigUint| {
-            point.slots_at(Some(heap), |own| read.contains(&own).then(|| value(point, own, heap))?)
+            slots(
+                point,
+                claim,
+                point.slots_at(Some(heap), |own| read.contains(&own).then(|| value(point, own, heap))?),
+            )
         };
         let play =
             value(point, Quantity::Win, &heap).map(|win| match (win, value(point, Quantity::Move, &heap)) {
+                (0, _) if value(point, Quantity::Draw, &heap) == Some(1) => Play::Draws,
                 (0, _) => Play::Loses,
                 (_, Some(0)) => Play::WinsWithoutMoving,
                 (_, size) => Play::Wins(size),
             });
-        let others = read.iter().copied().filter(|own| !matches!(own, Quantity::Win | Quantity::Lose));
-        let shown: Vec<_> = [Quantity::Win].into_iter().chain(others).collect();
+        let usual = job.schema.usual();
+        let others = read.iter().copied().filter(|own| *own != Quantity::Lose && !usual.contains(own));
+        let shown: Vec<_> = usual.iter().copied().chain(others).collect();
         let near = |heap: BigUint| {
             let values: Vec<_> = shown.iter().map(|&own| (own, value(point, own, &heap))).collect();
             let holds = point
@@ -120,12 +137,14 @@ fn sides(point: &Point, claim: &Expression, env: Env) -> Vec<(String, Cell)> {
     let mut sides: Vec<_> = parts
         .filter_map(|part| Some((claim.text_of(part).to_string(), job.texts.cell(part.eval(env).ok()?))))
         .collect();
-    for (slot, _) in job.readings().filter(|&(slot, _)| {
+    for (slot, reading) in job.readings().filter(|&(slot, _)| {
         claim.reads(slot) && (env.slots[slot] != UNKNOWN || point.absent.contains(&slot))
     }) {
         if !sides.iter().any(|side| side.0.eq_ignore_ascii_case(&job.scope[slot])) {
             let value = if env.slots[slot] == UNKNOWN {
                 Cell::Evidence(Evidence::Aperiodic)
+            } else if let Reading::Value(quantity) = reading {
+                quantity.cell(env.slots[slot])
             } else {
                 Cell::Integer(env.slots[slot])
             };

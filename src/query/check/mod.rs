@@ -3,6 +3,7 @@
 mod claims;
 mod counterexample;
 mod state;
+mod word;
 
 use serde_json::json;
 
@@ -46,7 +47,7 @@ pub fn check(
             " 'lose iff n%3==0'"
         ]));
     }
-    let job = request.job(&texts, HeapUse::IfRead, context)?;
+    let job = request.job(&request.expressions(&texts), HeapUse::IfRead, context)?;
     let claims = Claims::new(&job, &texts)?;
     let checkpoint =
         resume.map(|resume| request.checkpoint("check", json!({ "claim": texts }), resume, context));

@@ -16,6 +16,7 @@ use super::request::Request;
 use super::rows::Rows;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Needs, Quantity};
+use crate::lang::Arrow;
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
 use crate::prove::{Effort, Formula, LawGroup, Proof, law_groups};
@@ -58,8 +59,13 @@ pub struct Exploration {
 pub(crate) struct SmallCase {
     pub(crate) place: Place,
     pub(crate) heaps: Vec<BigUint>,
-    /// Who wins, the smallest winning moves, and the Grundy values if they were asked for.
-    pub(crate) values: Vec<Vec<i128>>,
+    pub(crate) values: Vec<(Quantity, Vec<i128>)>,
+}
+
+impl SmallCase {
+    pub(crate) fn of(&self, quantity: Quantity) -> &[i128] {
+        self.values.iter().find(|own| own.0 == quantity).map_or(&[], |own| &own.1)
+    }
 }
 
 /// One sequence's periods, grouped by the laws that they follow.
@@ -80,11 +86,12 @@ impl Explore {
         grundy: bool,
         context: &Context,
     ) -> Result<Explore> {
-        if request.rule.moves().is_none() {
-            return Err(Error::input("only a list of moves can be explored, such as 1,2,k")
-                .help("`table`, `check`, `heatmap` and `solve` take this rule"));
-        }
-        let colour = if grundy { Quantity::Grundy } else { Quantity::Win };
+        let schema = request.schema();
+        // Who wins one heap says little of a game in which it splits.
+        let grundy =
+            grundy || (schema.has(Quantity::Grundy) && request.rule().arrow().is_some_and(Arrow::splits));
+        let colour = if grundy { Quantity::Grundy } else { schema.main_sequence() };
+        schema.check_has(colour.name())?;
         let completed = Completed::new(request, &request.claims(claims), colour, context)?;
         Ok(Explore {
             completed,
@@ -127,11 +134,16 @@ impl Explore {
             if claims.is_empty() { Vec::new() } else { test_claims(job, &Claims::new(job, &claims)?, None)? };
         let shown: Vec<_> = games.iter().map(|game| (&game.0[..], game.1[sequences.len() - 1])).collect();
         let (heatmap, view) = picture(&self.completed, &claims, sequences[sequences.len() - 1], &shown)?;
-        let small_cases = small_cases(job, &[&[Quantity::Win, Quantity::Move], &sequences[1..]].concat())?;
+        let (mut shown, moves) = ([&job.schema.usual(), &sequences[1..]].concat(), request.best_move());
+        let table = super::table::rows(job.clone(), &shown, false)?;
+        shown.extend(moves.filter(|&best| best == Quantity::Move));
+        let small_cases = small_cases(job, &shown)?;
         let formula = self.formula(sequences[sequences.len() - 1])?;
-        let table = super::table::rows(job.clone(), &sequences, false)?;
-        let periods =
-            super::periods::rows(job.clone(), PeriodsOptions { grundy: self.grundy, pattern: false })?;
+
+        let periods = super::periods::rows(
+            job.clone(),
+            PeriodsOptions { grundy: self.grundy, ..PeriodsOptions::default() },
+        )?;
         Ok(Exploration {
             heatmap,
             table,
@@ -163,15 +175,18 @@ impl Explore {
 
 fn small_cases(job: &Job, quantities: &[Quantity]) -> Result<Vec<SmallCase>> {
     job.gather(&Needs::values(quantities), SMALL_GAMES, |point| {
-        let mut case =
-            SmallCase { place: point.place(), heaps: Vec::new(), values: vec![Vec::new(); quantities.len()] };
+        let mut case = SmallCase {
+            place: point.place(),
+            heaps: Vec::new(),
+            values: quantities.iter().map(|&own| (own, Vec::new())).collect(),
+        };
         point.blocks(|block| {
             for cell in 0..block.len().min(SMALL_HEAPS - case.heaps.len()) {
                 case.heaps.push(block.heap(cell));
                 case.values
                     .iter_mut()
                     .zip(&block.columns[1..])
-                    .for_each(|(own, column)| own.push(column.number(cell)));
+                    .for_each(|(own, column)| own.1.push(column.number(cell)));
             }
             Ok(go_on(case.heaps.len() < SMALL_HEAPS))
         })?;

@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 
 use crate::error::{Error, Result};
-use crate::games::Quantity;
+use crate::games::{Needs, Quantity};
+use crate::lang::Arrow;
 use crate::query::heatmap::periodicity;
 use crate::query::request::{HeapUse, Request};
 use crate::sequence::{Cycle, Periodicity};
@@ -18,6 +19,13 @@ const LATEST_START: u32 = 100;
 pub(super) const ROW: u64 = 30;
 /// A period or preperiod that needs more heaps than this makes no readable picture.
 const MOST_FOLDED_HEAPS: u128 = 200_000;
+
+/// The heaps of a sequence with no period, where they are that quick to compute.
+const LONG_SEQUENCE: u64 = 30_000;
+/// The sums that a larger heap splits into are too many to search.
+const LARGEST_SPLIT: u128 = 24;
+/// Searches for periods get this share of their budget, since a summary should come in seconds.
+const HASTE: u64 = 4;
 
 pub(crate) struct Completed {
     pub(crate) request: Request,
@@ -58,14 +66,47 @@ impl Completed {
         context: &Context,
     ) -> Result<Completed> {
         let open: Vec<_> =
-            request.rule.parameters().into_iter().filter(|name| !request.assigns(name)).collect();
-        let length = [30, 30, 40, 12, 6].get(open.len()).copied().unwrap_or(2);
+            request.rule().parameters().into_iter().filter(|name| !request.assigns(name)).collect();
+        let (schema, along, mut context) = (request.schema(), request.along(), context.clone());
+        let others = Vec::from_iter(
+            schema.coordinates.iter().filter(|name| **name != along && !request.assigns(name)),
+        );
+        let is_plane = schema.coordinates.len() > 1;
+        let length = if is_plane { 3 } else { [30, 30, 40, 12, 6].get(open.len()).copied().unwrap_or(2) };
+        let splits = request.rule().arrow().is_some_and(Arrow::splits);
+        let most = if splits && (request.convention.misere || !schema.has(Quantity::Grundy)) {
+            LARGEST_SPLIT / schema.coordinates.len().pow(2) as u128
+        } else {
+            u128::MAX
+        };
+        context.limits.haste = HASTE;
         let complete = |start: u32, last_heap: u128| {
+            let last_heap = last_heap.min(most);
             let range = |name: &String| (name.clone(), format!("{start}..{}", start + length - 1));
-            let defaults =
-                open.iter().map(range).chain([(request.along(), format!("0..{last_heap}"))]).collect();
-            let request = Request { defaults: Some(defaults), ..request.clone() };
-            request.job(claims, HeapUse::Always, context).and_then(|job| Completed::checked(request, job))
+            // The picture is of the last two coordinates, so the others get a few values.
+            let side = |(index, name): (usize, &&String)| {
+                (
+                    name.to_string(),
+                    format!(
+                        "0..{}",
+                        if index + 1 == others.len() {
+                            last_heap
+                        } else {
+                            last_heap.min(if others.len() > 3 { 1 } else { 3 })
+                        }
+                    ),
+                )
+            };
+            let coordinates =
+                others.iter().enumerate().map(side).chain([(along.clone(), format!("0..{last_heap}"))]);
+            let request = Request {
+                defaults: Some(open.iter().map(range).chain(coordinates).collect()),
+                ..request.clone()
+            };
+            let mut job = request.job(&request.expressions(claims), HeapUse::Always, &context)?;
+            job.context.limits.haste *=
+                if is_plane { job.points().unwrap_or(1) } else { job.points().unwrap_or(1).isqrt() };
+            Completed::checked(request, job)
         };
         let (first, latest) = (
             request.built_in.map_or(1, |game| game.ranges[0].1),
@@ -74,13 +115,27 @@ impl Completed {
         let (start, trial) = complete(first, 0).map(|trial| (first, trial)).or_else(|error| {
             (first + 1..=latest).find_map(|start| Some((start, complete(start, 0).ok()?))).ok_or(error)
         })?;
+        if is_plane {
+            let scales = trial.job.gather(&Needs::default(), usize::MAX, |point| {
+                Ok(Some(point.solved().scale(point.env().slots)))
+            })?;
+            let side = scales
+                .into_iter()
+                .min()
+                .flatten()
+                .map_or(48, |scale| scale.saturating_mul(16).clamp(64, 400));
+            return complete(start, side - 1);
+        }
         if trial.points != 1 {
             // Two periods of about the parameter's size, where a map of the heaps has room for them.
             let is_small = trial.points <= 500 && trial.largest <= 500;
             return complete(start, if is_small { (2 * trial.largest + 1).max(63) } else { 29 });
         }
         let found = periodicity(&trial.job, colour.name())?;
-        let heaps = rows(found).map_or(20 * u128::from(ROW), |(width, count)| u128::from(width) * count);
+        let is_long = colour != Quantity::Win && colour != Quantity::Outcome && request.moves().is_none();
+        let plain = if is_long { found.searched().unwrap_or(0).min(LONG_SEQUENCE) } else { 0 };
+        let heaps =
+            rows(found).map_or(plain.max(20 * ROW).into(), |(width, count)| u128::from(width) * count);
         Ok(Completed { fold: rows(found).map(|(width, _)| (found, width)), ..complete(start, heaps - 1)? })
     }
 

@@ -49,15 +49,22 @@ fn too_many_labels() -> Error {
 impl Colour {
     pub(super) fn new(job: &Job, text: &str) -> Result<Colour> {
         let mut expression = job.expression_with_text(text)?;
-        let plain = if let Kind::Variable { name, .. } = &expression.number.kind {
-            job.schema.reading(name)
-        } else {
-            None
+        let plain = match &expression.number.kind {
+            Kind::Variable { name, .. } => job.schema.reading(name),
+            _ => job.schema.reading(&text.trim().to_lowercase()),
         };
-        let meaning = if let Some(Reading::Value(Quantity::Win | Quantity::Lose)) = plain {
+        if plain == Some(Reading::Value(Quantity::Next)) {
+            job.expression(text)?;
+        }
+        let is_outcome = matches!(plain, Some(Reading::Value(Quantity::Win | Quantity::Lose)));
+        let meaning = if is_outcome && job.schema.has(Quantity::Draw) {
+            expression = job.expression_with_text(r#"lose ? "loses" : win ? "wins" : "draws""#)?;
+            Meaning::Number
+        } else if is_outcome {
             expression = job.expression("win")?;
             Meaning::Outcome
-        } else if every_result(&expression.number, &is_truth) {
+        } else if plain == Some(Reading::Value(Quantity::Draw)) || every_result(&expression.number, &is_truth)
+        {
             Meaning::Truth
         } else {
             Meaning::Number

@@ -4,10 +4,12 @@ mod cells;
 mod colour;
 mod fill;
 mod frame;
+mod scatter;
 
 pub(crate) use cells::Tiling;
 pub use cells::{Cells, Meaning, Tile, Xy};
 pub(crate) use frame::HeapLayout;
+pub(crate) use scatter::Scatter;
 
 use super::request::{HeapUse, Request};
 use crate::error::{Error, ErrorKind, Result};
@@ -156,7 +158,7 @@ impl Heatmap {
     pub(crate) fn winning_moves(&self, tiling: Tiling, without_moving: i128) -> Result<Option<Cells>> {
         if tiling.is_pooled()
             || !self.job.has_heaps()
-            || !self.job.schema.quantities.contains(&Quantity::Move)
+            || self.job.rule.moves(self.job.game.convention).is_none()
         {
             return Ok(None);
         }

@@ -45,6 +45,7 @@ impl<'a> Colouring<'a> {
         let bar_colours = bar.iter().flat_map(|bar| bar.colours.iter().copied());
         let used: Vec<Rgb> = swatches.iter().map(|(_, swatch)| swatch.colour).chain(bar_colours).collect();
         let (unknown, outside) = palette::marks(&used);
+        let outside = if picture.is_scatter { palette::PAPER } else { outside };
         let unproved = if picture.cells.tiling().is_pooled() {
             "a cell with no proved period"
         } else {
@@ -53,7 +54,7 @@ impl<'a> Colouring<'a> {
         let marks: Vec<Swatch> =
             [(Tile::Unknown, unknown, "?", unproved), (Tile::Outside, outside, "", "outside the grid")]
                 .into_iter()
-                .filter(|(mark, ..)| picture.cells.tiles().any(|tile| tile == *mark))
+                .filter(|(mark, ..)| !picture.is_scatter && picture.cells.tiles().any(|tile| tile == *mark))
                 .map(|(_, colour, letter, label)| Swatch {
                     colour,
                     letter: letter.into(),
@@ -102,7 +103,7 @@ impl<'a> Colouring<'a> {
     /// What is written in a tile that is large enough.
     pub(super) fn text(&self, tile: Tile) -> String {
         match tile {
-            Tile::Value(value) => self.picture.text(value),
+            Tile::Value(value) if !self.picture.is_scatter => self.picture.text(value),
             Tile::Unknown => "?".to_owned(),
             _ => String::new(),
         }
@@ -163,6 +164,16 @@ fn legend(picture: &Picture) -> (String, Vec<(i128, Swatch)>, Option<Bar>) {
                 swatches.map(|(&at, colour)| swatch(at as i128, colour, &labels[at])).collect(),
                 None,
             )
+        }
+
+        (Meaning::Number, _) if picture.is_scatter && measures().all(|count| count == 1.0) => (
+            String::new(),
+            vec![(1, Swatch { colour: palette.at(0.0), letter: "•".into(), label: "one heap".into() })],
+            None,
+        ),
+        // The light end of a palette would not show on the paper.
+        (Meaning::Number, _) if picture.is_scatter => {
+            (quantity.clone(), Vec::new(), bar(Scale::fitting(measures), palette, 0.0, 0.85))
         }
         (Meaning::Number, pooled) => match few_values(picture) {
             Some(values) => {

@@ -9,7 +9,7 @@ use super::terminal::Window;
 use super::{Picture, html, png, svg, terminal};
 use crate::error::{Error, Result};
 use crate::games::{Quantity, Reading};
-use crate::query::{Cells, Exploration, HeapLayout, Heatmap, Meaning, Tiling, View, Xy};
+use crate::query::{Cells, Exploration, HeapLayout, Heatmap, Meaning, Scatter, Tiling, View, Xy};
 use crate::render::behaviour::sequence_name;
 use crate::sequence::{Cycle, WIN_LOSE};
 use crate::sweep::{Domain, Variable};
@@ -17,6 +17,9 @@ use crate::text::{joined, shortened};
 
 /// A rule or an expression longer than this is cut short in a title or a legend.
 const LONGEST_QUOTE: usize = 160;
+
+/// The marks of a scatter plot, which are a few pixels wide.
+const MOST_MARKS: Xy<u64> = Xy { x: 700, y: 400 };
 
 /// What a picture is drawn as.
 #[derive(Clone, Copy, Debug)]
@@ -83,16 +86,30 @@ fn draw(
     style: &PictureStyle,
     annotate: impl Fn(&mut Picture),
 ) -> Result<Drawing> {
+    let marks = match medium {
+        Medium::Terminal(window) => {
+            Xy { x: window.size.x.saturating_sub(16), y: window.size.y.saturating_sub(10).min(30) }
+        }
+        _ => MOST_MARKS,
+    };
+    let is_scatter = map.is_long_sequence() && !style.bare && style.cell.is_none();
+    let scatter =
+        is_scatter.then(|| map.scatter(marks).map(|scatter| scattered(map, scatter, style))).transpose()?;
+    let (axes, cells) = scatter
+        .as_ref()
+        .map_or_else(|| (axes(map), map.size()), |own| (own.axes.clone(), own.cells.tiling().cells));
     let picture = |tiling: Tiling| {
-        let mut picture = worded(map, map.cells(tiling.pool)?, style);
+        let mut picture =
+            scatter.map_or_else(|| map.cells(tiling.pool).map(|cells| worded(map, cells, style)), Ok)?;
         annotate(&mut picture);
         Ok::<_, Error>(picture)
     };
     let (bytes, notes) = match medium {
         Medium::Png | Medium::Svg => {
-            let size = style
-                .cell
-                .map_or(Ok(Size::fitting(map.size())), |pixels| Size::exact(map.size(), pixels.max(1)))?;
+            let size = style.cell.map_or(
+                Ok(if is_scatter { Size::of_marks(cells) } else { Size::fitting(cells) }),
+                |pixels| Size::exact(cells, pixels.max(1)),
+            )?;
             let picture = picture(size.tiling)?;
             let pooling = picture.pooling_note("pixel").filter(|_| style.bare);
             let missing = Some(picture.missing_glyphs()).filter(|missing| !missing.is_empty() && !style.bare);
@@ -105,8 +122,11 @@ fn draw(
             }
         }
         Medium::Html => {
-            let tiling = html::tiling(map.size());
-            let (picture, moves) = (picture(tiling)?, map.winning_moves(tiling, WINS_WITHOUT_MOVING)?);
+            let tiling = html::tiling(cells);
+            let (picture, moves) = (
+                picture(tiling)?,
+                if is_scatter { None } else { map.winning_moves(tiling, WINS_WITHOUT_MOVING)? },
+            );
             let readout = Readout {
                 fixed: &map.frame.fixed,
                 folded: matches!(map.frame.span, HeapLayout::Folded(..)),
@@ -115,7 +135,7 @@ fn draw(
             (html::render(&picture, &readout)?.into_bytes(), None)
         }
         Medium::Terminal(window) => {
-            let picture = picture(window.tiling(&axes(map)))?;
+            let picture = picture(window.tiling(&axes))?;
             let how = "narrow the ranges to see each cell, or add -o map.html and zoom";
             let note =
                 picture.pooling_note("character").map(|note| if style.bare { note } else { how.to_string() });
@@ -160,18 +180,24 @@ fn worded(map: &Heatmap, cells: Cells, style: &PictureStyle) -> Picture {
         Some(Reading::Value(Quantity::Win | Quantity::Lose)) => ("Who wins".into(), String::new()),
         Some(Reading::Value(Quantity::Grundy)) => ("Grundy values of".into(), "grundy".into()),
         Some(Reading::Value(Quantity::Move)) => ("Smallest winning moves in".into(), "move".into()),
+        Some(Reading::Value(Quantity::Outcome)) => ("Outcomes of".into(), "outcome".into()),
+        Some(Reading::Value(Quantity::Score)) => ("Scores in".into(), "score".into()),
+        Some(Reading::Value(Quantity::Draw)) => ("Draws in".into(), "draw".into()),
         Some(Reading::Period(sequence)) => length(sequence, "period"),
         Some(Reading::Preperiod(sequence)) => length(sequence, "preperiod"),
         None if *map.meaning() == Meaning::Truth => {
             ("Where a claim holds in".into(), quote(map.colour.text()))
         }
-        None => ("A map of".into(), quote(map.colour.text())),
+        _ => ("A map of".into(), quote(map.colour.text())),
     };
     Picture {
-        title: style
-            .title
-            .clone()
-            .unwrap_or_else(|| format!("{title} the {} {}", game.kind[0], quote(&game.rule))),
+        title: style.title.clone().unwrap_or_else(|| {
+            format!(
+                "{title} {}",
+                game.title
+                    .map_or_else(|| format!("the {} {}", game.kind[0], quote(&game.rule)), String::from)
+            )
+        }),
         subtitle: subtitle(map, &axes),
         axes,
         quantity,
@@ -180,7 +206,17 @@ fn worded(map: &Heatmap, cells: Cells, style: &PictureStyle) -> Picture {
         cells,
         palette: style.palette.0.clone(),
         guide: end_of_preperiod(map),
+        is_scatter: false,
     }
+}
+
+fn scattered(map: &Heatmap, Scatter { axes, cells }: Scatter, style: &PictureStyle) -> Picture {
+    let mut picture = worded(map, cells, style);
+
+    let title = if map.sequence() == Quantity::Grundy { "Grundy value" } else { "score" };
+    picture.axes.x.spacing = axes.x;
+    picture.axes.y = Axis { name: picture.quantity, title: title.into(), spacing: axes.y };
+    Picture { quantity: "heaps under one mark".into(), is_scatter: true, ..picture }
 }
 
 fn capitalised(text: &str) -> String {
@@ -189,7 +225,17 @@ fn capitalised(text: &str) -> String {
 
 /// Everything that the picture depends on besides its rule and axes.
 fn subtitle(map @ Heatmap { job, frame, .. }: &Heatmap, Xy { x, y }: &Xy<Axis>) -> String {
-    let mut sentences = vec![capitalised(&job.game.convention.to_string())];
+    let mut sentences =
+        vec![capitalised(&if job.game.title.is_some() { job.game.rules() } else { job.game.play() })];
+    match map.colour.plain {
+        Some(Reading::Value(Quantity::Outcome)) => {
+            sentences.push("P: the second player wins; N: the first; L: Left; R: Right".into())
+        }
+        Some(Reading::Value(_)) if job.rule.arrow().is_some_and(|arrow| arrow.sides.len() > 1) => {
+            sentences.push("Left moves first".into())
+        }
+        _ => {}
+    }
     let is_shown = |Domain { name, .. }: &Domain| {
         let is_drawn = *name == x.name
             || *name == y.name
@@ -225,7 +271,12 @@ fn end_of_preperiod(map: &Heatmap) -> Option<Guide> {
     let heap = periodicity.found()?.preperiod.try_into().ok()?;
     let place = map.frame.heaps.as_ref()?.find(heap).ok().filter(|&place| place > 0)?;
     // Other colours, such as `move`, may settle later, so the label names what it is true of.
-    let what = if map.sequence() == Quantity::Grundy { "Grundy values" } else { "wins and losses" };
+    let what = match map.sequence() {
+        Quantity::Grundy => "Grundy values",
+        Quantity::Outcome => "outcomes",
+        Quantity::Score => "scores",
+        _ => "wins and losses",
+    };
     Some(Guide::divider(
         Xy { x: place % width, y: place / width },
         width,

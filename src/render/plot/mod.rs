@@ -42,6 +42,8 @@ struct Picture {
     pub(crate) cells: Cells,
     palette: Scheme,
     guide: Option<Guide>,
+    /// Whether the cells are marks on blank paper.
+    is_scatter: bool,
 }
 
 impl Picture {

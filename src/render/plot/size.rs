@@ -48,6 +48,15 @@ impl Size {
         Size { tiling, tile: Xy { x: side(columns, pool.x, rows), y: side(rows, pool.y, columns) } }
     }
 
+    /// A wide picture, however few its rows.
+    pub(crate) fn of_marks(cells: Xy<u64>) -> Size {
+        let tile = Xy {
+            x: (ROOM.x / cells.x).max(2) as i32,
+            y: (ROOM.x * 2 / 3 / cells.y).clamp(2, LARGEST_CELL) as i32,
+        };
+        Size { tiling: Tiling { cells, pool: Xy { x: 1, y: 1 } }, tile }
+    }
+
     /// Every cell a square of `pixels`.
     pub(crate) fn exact(cells: Xy<u64>, pixels: u32) -> Result<Size> {
         let (width, height) = (cells.x as u128 * pixels as u128, cells.y as u128 * pixels as u128);

@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 
 use super::Solution;
 use crate::error::Result;
-use crate::games::convention::Convention;
 use crate::games::solved::{Analysis, Listing, WinningMoves};
 use crate::games::subtraction::Values;
 
@@ -19,13 +18,16 @@ impl Solution {
             let wins = self.value(Values::Outcome, heap)? != 0;
             let moves = if wins { moves(Values::Outcome, heap, 0)? } else { WinningMoves::default() };
             let grundy = self.value(Values::Grundy, heap).ok();
-            return Ok(Analysis { wins, grundy: grundy.into_iter().collect(), moves: vec![moves] });
+            return Ok(Analysis {
+                wins,
+                grundy: grundy.into_iter().collect(),
+                moves: vec![moves],
+                ..Analysis::default()
+            });
         }
-        if self.convention.misere {
-            return Err(Convention::misere_sum());
-        }
+
         let grundy: Vec<i128> =
             heaps.iter().map(|heap| self.value(Values::Grundy, heap)).collect::<Result<_>>()?;
-        Analysis::of_sum(grundy, false, listing, |index, wanted| moves(Values::Grundy, &heaps[index], wanted))
+        Analysis::of_sum(grundy, listing, |index, wanted| moves(Values::Grundy, &heaps[index], wanted))
     }
 }

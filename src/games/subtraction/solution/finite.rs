@@ -12,7 +12,7 @@ use crate::games::subtraction::moves::{Finite, Interval};
 use crate::games::subtraction::period::{self, PeriodSearch};
 use crate::games::subtraction::{Values, segments};
 use crate::limits::Limits;
-use crate::sequence::{Cycle, Periodicity};
+use crate::sequence::{Cycle, Periodicity, in_values};
 
 /// Above this largest move, a table takes longer than segments do.
 const LARGE_MOVE: u128 = 1 << 17;
@@ -170,7 +170,7 @@ impl Work<'_> {
             within_memory(4 * u128::from(heaps) + 8 * moves.largest().min(heaps.into()), self.limits)?;
             sliding.extend_fixed(moves, heaps as usize);
             // Overshoot ends at the largest move, so from there on the window decides what follows.
-            Ok(period::in_values(&sliding.values, moves.largest().min(heaps.into()) as usize))
+            Ok(in_values(&sliding.values, moves.largest().min(heaps.into()) as usize))
         };
         let searched: u64 = if moves.largest() < limit.into() { limit } else { 0 };
         let (mut heaps, mut cycle): (u64, Option<Cycle>) = (0, None);

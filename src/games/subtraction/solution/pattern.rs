@@ -13,7 +13,10 @@ impl Solution {
     pub(crate) fn pattern(&self) -> Option<Pattern> {
         let Cycle { preperiod, period } = self.periodicity(Values::Outcome).found()?;
         let reader = self.reader(Values::Outcome);
-        Some(Pattern([word(reader, 0, preperiod), word(reader, preperiod, preperiod + period)]))
+        Some(Pattern {
+            words: [word(reader, 0, preperiod), word(reader, preperiod, preperiod + period)],
+            alphabet: None,
+        })
     }
 }
 

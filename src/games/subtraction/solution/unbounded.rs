@@ -11,7 +11,7 @@ use crate::games::subtraction::engine::{self, Ranks, Sliding, Table};
 use crate::games::subtraction::moves::{Finite, HeapRule, Infinite, Interval, Scratch};
 use crate::games::subtraction::{Values, period};
 use crate::limits::{Limits, MAX_MOVE};
-use crate::sequence::{Cycle, Periodicity};
+use crate::sequence::{Cycle, Periodicity, in_last_half};
 use crate::vector::Backend;
 
 const FIRST_HEAPS: u64 = 256;
@@ -65,7 +65,7 @@ fn afford(values: Values, heaps: usize, limits: &Limits) -> Result<()> {
 
 /// Long runs of wins are common between ever rarer losses, so one counts only if it began very early.
 fn observed(table: &Table) -> Option<Cycle> {
-    period::candidate(table).filter(|repeat| {
+    in_last_half(|heap| table.value(heap), table.len()).filter(|repeat| {
         let mut cycle = repeat.preperiod as usize..(repeat.preperiod + repeat.period) as usize;
         repeat.preperiod.pow(2) <= table.len() as u128 || cycle.any(|heap| table.value(heap) == 0)
     })
@@ -109,7 +109,7 @@ pub(super) fn infinite(
     let (mut table, mut work) = compute(0)?;
     while let Some(heaps) = growth.next(work) {
         (table, work) = compute(heaps)?;
-        if let Some(repeat) = period::candidate(&table)
+        if let Some(repeat) = in_last_half(|heap| table.value(heap), table.len())
             && let Some(cycle) = period::prove(moves, &table, repeat)?
         {
             return Ok(track(values, table, Periodicity::Proved(cycle)));

@@ -68,7 +68,7 @@ proptest! {
             cells: cells(size, &meaning, largest),
             meaning,
             letters: ['W', 'L'], palette: Scheme::Fitting,
-            guide: None,
+            guide: None, is_scatter: false,
         };
         let scene = full(&picture, size);
         let boxes: Vec<Rect> = scene.texts.iter().map(|text| text.bounds()).collect();

@@ -1,0 +1,59 @@
+//! A whole game: one rule, or one for each of two sides. A rule is an arrow, a list of moves or vector moves.
+
+use super::Parser;
+use super::arrow::Side;
+use crate::error::Result;
+use crate::lang::arrow::{Arrow, Target};
+use crate::lang::fault::{Fault, Faulty, Span};
+use crate::lang::lexer::{Lexeme, SIDES, Token, side_at, tokens};
+use crate::lang::names::HEAP;
+
+impl Arrow {
+    /// Its names must be resolved before its options are listed.
+    pub(crate) fn parse(text: &str) -> Result<Arrow> {
+        game(text).map_err(|fault| fault.show(text))
+    }
+}
+
+fn game(text: &str) -> Faulty<Arrow> {
+    let tokens = tokens(text)?;
+    let Some(first) = side_at(&tokens, 0) else {
+        let (coordinates, target) = side(text, &tokens, false)?;
+        return Ok(Arrow::new(text, coordinates, vec![target]));
+    };
+    let mut labels = (2..tokens.len()).filter(|&index| side_at(&tokens, index) == Some(1 - first));
+    let is_semicolon = |token: &Token| token.lexeme == Lexeme::Symbol(";");
+    let second = labels.clone().find(|&index| is_semicolon(&tokens[index - 1])).or(labels.next());
+    let second = second.ok_or_else(|| {
+        let cause = format!("this game has a `{}:` and no `{}:`", SIDES[first], SIDES[1 - first]);
+        Fault::new(tokens[0].span, cause, "give each side its moves: left: 1,2; right: 1,3")
+    })?;
+    let mut parts = [&tokens[2..second], &tokens[second + 2..tokens.len() - 1]].map(|part| {
+        let separators = part.last().is_some_and(|last| matches!(last.lexeme, Lexeme::Symbol(";" | ",")));
+        let (part, end) = (
+            &part[..part.len() - usize::from(separators)],
+            part.last().map_or(text.len(), |last| last.span.end),
+        );
+        [part, &[Token { lexeme: Lexeme::End, span: Span { start: end, end }, spaced: true }]].concat()
+    });
+    parts.rotate_left(first);
+    let has_vectors = parts.iter().any(|part| Parser::of(text, part.clone()).vector_parts(false).is_some());
+    let [left, right] = [side(text, &parts[0], has_vectors)?, side(text, &parts[1], has_vectors)?];
+    if left.0 != right.0 {
+        let cause = format!("Left moves in ({}), but Right in ({})", left.0.join(","), right.0.join(","));
+        let fix = "give both sides the same coordinates; those of a list of moves are n";
+        return Err(Fault::new(tokens[second].span, cause, fix));
+    }
+    Ok(Arrow::new(text, left.0, vec![left.1, right.1]))
+}
+
+fn side(text: &str, tokens: &[Token], has_vectors: bool) -> Faulty<Side> {
+    let parser = || Parser::of(text, tokens.to_vec());
+    if tokens.iter().any(|token| token.lexeme == Lexeme::Symbol("->")) {
+        return parser().arrow();
+    }
+    match (Parser { is_game: true, ..parser() }.whole_set(), parser().vector_parts(has_vectors)) {
+        (list, Some(parts)) if list.is_err() || has_vectors => parser().vectors(parts),
+        (list, _) => Ok((vec![HEAP.to_string()], Target::taking(list?)?)),
+    }
+}

@@ -1,0 +1,96 @@
+//! The reasons for an answer: what each move leads to, and the period that a far heap rests on.
+
+use num_bigint::BigUint;
+
+use crate::error::Result;
+use crate::games::{Analysis, Leaves, Listing, Needs, Quantity};
+use crate::lang::HeapRange;
+use crate::sequence::Cycle;
+use crate::sweep::Point;
+
+/// Moves shown for each side.
+const SHOWN: usize = 12;
+
+/// Why a position has its value.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Why {
+    /// For the mover, or for Left and then Right: the first moves, and how many there are if they could be listed.
+    pub moves: Vec<(Vec<Reply>, Option<usize>)>,
+    /// A proved cycle that some heap lies beyond.
+    pub(crate) cycle: Option<(Quantity, Cycle)>,
+}
+
+/// One move, and how things then stand for the other player.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reply {
+    /// The part that it is made in, counted from 0.
+    pub part: usize,
+    /// What it leaves of that part.
+    pub leaves: Leaves,
+    /// What it scores.
+    pub points: i128,
+    /// The coordinates of each part of the whole position after it.
+    pub heaps: Vec<BigUint>,
+    /// Of that position, with its first winning move in each part.
+    pub analysis: Analysis,
+}
+
+impl Why {
+    pub(super) fn of(point: &Point, needs: &Needs, heaps: &[BigUint]) -> Result<Why> {
+        let (job, width) = (point.job, point.job.schema.coordinates.len());
+        let sides = job.rule.arrow().map_or(1, |arrow| arrow.sides.len());
+
+        let reply = |side: usize, part: usize, (leaves, points): (Leaves, i128)| {
+            let left = leaves.0.iter().flatten().map(|&own| BigUint::from(own as u128));
+            let after = heaps[..part * width]
+                .iter()
+                .cloned()
+                .chain(left)
+                .chain(heaps[(part + 1) * width..].iter().cloned());
+            let heaps = Vec::from_iter(after);
+            let analysis = point.elsewhere(needs, |solved| {
+                solved.extend(
+                    point.env().slots,
+                    &Vec::from_iter(heaps.iter().map(|heap| HeapRange::consecutive(heap.clone(), 1u8))),
+                )?;
+                solved.analyse(&heaps, Listing { listed: 1, counts: false })
+            })?;
+            let analysis = analysis.right_first.as_deref().filter(|_| side == 0).unwrap_or(&analysis).clone();
+            Ok(Reply { part, leaves, points, heaps, analysis })
+        };
+        let moves = |side: usize| {
+            let (mut shown, mut count) = (Vec::new(), Some(0));
+            for (part, position) in heaps.chunks(width).enumerate() {
+                let Some((options, all)) = (part < SHOWN)
+                    .then(|| point.solved().options(position, side, SHOWN - shown.len()))
+                    .flatten()
+                else {
+                    return Ok((shown, None));
+                };
+                shown.extend(
+                    options
+                        .into_iter()
+                        .map(|option| reply(side, part, option))
+                        .collect::<Result<Vec<_>>>()?,
+                );
+                count = count.map(|count| count + all);
+            }
+            Ok((shown, count))
+        };
+        let is_passed = |cycle: &Cycle| {
+            width == 1 && heaps.iter().any(|heap| *heap >= (cycle.preperiod + cycle.period).into())
+        };
+        let periodic = job
+            .schema
+            .periodic
+            .iter()
+            .rev()
+            .filter(|&&own| heaps.len() == 1 || (own == Quantity::Grundy && !job.game.convention.misere));
+        let cycle = periodic
+            .copied()
+            .find_map(|own| Some((own, point.solved().periodicity(own).proved().filter(is_passed)?)));
+        Ok(Why { moves: (0..sides).map(moves).collect::<Result<_>>()?, cycle })
+    }
+}
