@@ -98,6 +98,10 @@ impl Error {
         Error::new(ErrorKind::Undecided, cause)
     }
 
+    pub(crate) fn cancelled() -> Error {
+        Error::new(ErrorKind::Cancelled, "the work was cancelled")
+    }
+
     pub(crate) fn bug(cause: impl Display) -> Error {
         Error::new(ErrorKind::Bug, format!("this is a bug in nimscope, please report it: {cause}"))
     }

@@ -1,4 +1,4 @@
-//! Explore subtraction games: two players take turns removing an allowed number of tokens from a heap,
+//! Explore take-away games: two players move in turn on a heap of tokens, or on a few integers,
 //! and whoever cannot move loses. This is the library behind the `nimscope` command.
 //!
 //! ```
@@ -22,6 +22,7 @@
 
 mod algebra;
 mod api;
+mod automata;
 #[cfg(feature = "cli")]
 mod cli;
 mod error;
@@ -29,6 +30,7 @@ mod games;
 pub mod io;
 mod lang;
 mod limits;
+mod logic;
 mod phrase;
 mod place;
 mod prove;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// Characters in a game, a set or an expression: a million heaps of 19 digits.
 pub(crate) const MAX_TEXT: usize = 20_000_000;
@@ -67,6 +67,6 @@ impl Cancel {
 
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
-        if self.is_set() { Err(Error::new(ErrorKind::Cancelled, "the work was cancelled")) } else { Ok(()) }
+        if self.is_set() { Err(Error::cancelled()) } else { Ok(()) }
     }
 }

@@ -61,8 +61,8 @@ fn with_no_game_it_reproduces_the_committed_output() {
         &run.stdout,
         &["k%3 != 0 20 3 0 proved", "k%3 == 0 10 k+1 0 proved", "k%2 == 0 15 k+1 0 proved"],
     );
-    assert_eq!(run.stdout.matches("holds").count(), 4);
-    assert!(run.stdout.lines().count() <= 2 * 24);
+    assert_eq!(run.stdout.matches("Automata on").count(), 4);
+    assert!(run.stdout.lines().count() <= 2 * 30);
     for path in
         ["cf1194d", "boj5386"].iter().flat_map(|game| FILES.map(|name| format!("output/{game}/{name}")))
     {
@@ -122,7 +122,7 @@ fn a_refuted_claim_is_reported_with_status_1_and_the_files_are_still_written() {
     let run: Run = Run::explore("1,2,k k=3..9 --claim 'lose iff n%3==0' --claim 'preperiod == 0'");
     assert_eq!(run.status, 1);
     for text in [&run.stdout, &run.text("report.md")] {
-        assert_has(text, &["refuted at k=3, n=3", "holds: 7 points"]);
+        assert_has(text, &["refuted at k=3, n=3", "proved for every k ≥ 3"]);
     }
 }
 
@@ -170,4 +170,24 @@ fn text_stays_text_in_the_report() {
         &report,
         &[r"# The subtraction game {1, my\_k\*2\*my\_k}", r"| my\_k=1 | \` | \| | \| | \` |"],
     );
+}
+
+#[test]
+fn every_kind_of_game_is_explored_with_no_option() {
+    for (words, name, header, said) in [
+        ("wythoff", "wythoff", "x,y,win", "Each cell is one position"),
+        ("kayles", "kayles", "n,win,grundy", "period, so the repeat lines up"),
+        ("grundys_game", "grundys_game", "n,win,grundy", "Each mark"),
+        ("'(1,0),(0,1),(k,k)' --name a", "a", "k,x,y,win", "One slice"),
+        ("'(1,0,0),(0,1,1)' --name a", "a", "x,y,z,win", "One slice"),
+        ("'left: 1,k; right: 2' --name a", "a", "k,n,win,outcome", "Outcome periods"),
+        ("1,4 --score", "1-4-score", "n,score", "Score periods"),
+        ("'n -> n-1, n+2 if n==4' --draws --name a", "a", "n,win,draw", "they draw"),
+        ("4.3", "code-4-3", "n,win,grundy", "octal game"),
+    ] {
+        let folder = Folder::new();
+        folder.out(&format!("explore {words}"));
+        assert_eq!(folder.read(&format!("output/{name}/table.csv")).lines().next(), Some(header));
+        assert!(folder.read(&format!("output/{name}/report.md")).contains(said), "{words}");
+    }
 }

@@ -1,10 +1,12 @@
 //! `nimscope check`.
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::Status;
 use super::checkpoint::CheckpointOption;
-use super::options::{FormatName, OutputOptions, ShardOption, SweepOptions};
+use super::options::{FormatName, OutputOptions, ShardOption, SweepOptions, is_for_solver, open_smt};
 use crate::query::{Standing, Verdict};
 use crate::{Error, Result, query, render};
 
@@ -14,9 +16,11 @@ Examples:
   nimscope check 1,2,k k=3..1000 n=0..1e5 --claim 'lose iff n%3==0'
   nimscope check 1,2,k k=3..1000 --claim 'period == (k%3 ? 3 : k+1)'
   nimscope check l..r l=1..30 r=l..30 n=0..1000 --claim 'grundy == n%(l+r)/l'
-  nimscope check 1,2,k --input answers.csv --claim 'win == expected'";
+  nimscope check 1,2,k --input answers.csv --claim 'win == expected'
+  nimscope check a,b a=1.. b=a.. --claim 'lose iff n%(a+b)%(2a) < a and n%(a+b) < b'
+  nimscope check wythoff --prove --claim 'lose iff min(x,y) == floor(abs(x-y)*phi)'";
 
-/// Test formulas against the DP, at every point and heap
+/// Test formulas against the DP, or prove them for every value
 #[derive(Debug, Args)]
 #[command(before_help = EXAMPLES)]
 pub(super) struct Arguments {
@@ -24,6 +28,16 @@ pub(super) struct Arguments {
     /// grundy_period and grundy_preperiod, or a word of W and L; give several to test each [default: a built-in game's own]
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, value_parser = super::words::passage)]
     claim: Vec<String>,
+    /// Prove each claim for every value: parameters with no range from 1, coordinates from 0. An endless range such
+    /// as k=3.. implies this
+    #[arg(long)]
+    prove: bool,
+    /// Also write the proofs to FILE as SMT-LIB questions, with which a solver proves them again; implies --prove
+    #[arg(long, value_name = "FILE")]
+    smt: Option<PathBuf>,
+    /// Multiply a proof's budget of steps, and so its time, by N
+    #[arg(long, value_name = "N", value_parser = super::words::count, default_value = "1", help_heading = "Limits")]
+    effort: u64,
     #[command(flatten)]
     sweep: SweepOptions,
     #[command(flatten)]
@@ -48,10 +62,31 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         arguments.output.open()?,
         arguments.checkpoint.resume(&arguments.sweep.game.words, &arguments.output)?,
     );
-    let checked = query::check(&request, &arguments.claim, resume.as_ref(), &session.context)?;
-    session
-        .offer(output, &if as_json { render::verdicts_json(&checked) } else { render::verdicts(&checked) })?;
-    Ok(status(&checked.verdicts))
+    let (path, smt_path) = (arguments.output.output.as_deref(), arguments.smt.as_deref());
+    let smt = open_smt(smt_path, path)?;
+    let checked = match (arguments.prove || smt.is_some() || request.is_endless(), resume) {
+        (true, Some(_)) => {
+            return Err(Error::input("a proof has no progress to save").help("leave out --checkpoint"));
+        }
+        (true, None) => query::prove(&request, &arguments.claim, arguments.effort, &session.context)?,
+        (false, resume) => query::check(&request, &arguments.claim, resume.as_ref(), &session.context)?,
+    };
+    if !is_for_solver(smt_path, path) {
+        session.offer(
+            output,
+            &if as_json { render::verdicts_json(&checked) } else { render::verdicts(&checked) },
+        )?;
+    }
+    match (smt, status(&checked.verdicts)) {
+        (Some(smt), Status::Done) => {
+            session.offer(smt, &render::verdicts_smt(&checked)?).map(|()| Status::Done)
+        }
+        (Some(_), status) => {
+            session.note("--smt writes nothing unless every claim is proved");
+            Ok(status)
+        }
+        (None, status) => Ok(status),
+    }
 }
 
 pub(super) fn status(verdicts: &[Verdict]) -> Status {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::Status;
-use super::options::{FormatName, GameOptions, LimitOptions, OutputOptions};
+use super::options::{FormatName, GameOptions, LimitOptions, OutputOptions, is_for_solver, open_smt};
 use super::session::{Session, ThreadOptions};
 use super::words::count;
-use crate::io::{Output, same_file};
+use crate::io::Output;
 use crate::query::{Discover, Proof, Quantity};
 use crate::render::{Markup, WIN_LOSE, formula};
 use crate::{Error, Evidence, Result};
@@ -119,10 +119,7 @@ fn product(arguments: &Arguments) -> Result<Product> {
 fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<()> {
     let (product, path, smt_path) =
         (product(arguments)?, arguments.output.output.as_deref(), arguments.smt.as_deref());
-    if path.zip(smt_path).is_some_and(|(a, b)| same_file(a, b)) {
-        return Err(Error::input("--smt and -o name the same file").help("give each its own"));
-    }
-    let (output, smt) = (Output::open(path)?, smt_path.map(|path| Output::open(Some(path))).transpose()?);
+    let (smt, output) = (open_smt(smt_path, path)?, Output::open(path)?);
     let found = discover.formula(match product {
         Product::Report(Markup::Text) if !arguments.proof => Proof::IfShort,
         Product::Report(_) => Proof::Always,
@@ -141,8 +138,7 @@ fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<
         Product::Code(Emit::Python) => formula::python(&found)?,
         Product::Code(Emit::Claim) => formula::claim(&found)? + "\n",
     };
-    // With `--smt -`, standard output is the solver's input, and a report would spoil it.
-    if path.is_some() || smt_path != Some(Path::new("-")) {
+    if !is_for_solver(smt_path, path) {
         session.offer(output, &text)?;
     }
     smt.into_iter().try_for_each(|smt| session.offer(smt, &formula::smt(&found)?))?;

@@ -34,11 +34,13 @@ Examples:
   nimscope periods 'powers(k)' k=1..100
   nimscope check 1,2,k k=3..1000 --claim 'period == (k%3 ? 3 : k+1)'
   nimscope solve 1,2,k k=999999999 n=10^18
-  nimscope discover 1,4,k";
+  nimscope discover 1,4,k
+  nimscope explore wythoff
+  nimscope check 1..k --prove --claim 'grundy == n%(k+1)'";
 
 const STATUSES: &str = "Exit status: 0 done, 1 a claim is refuted, 2 bad input or an I/O error, 3 undecided.";
 
-/// Explore subtraction games: tables, proved periods, checked formulas and heatmaps
+/// Explore take-away games: tables, proved periods and formulas, and heatmaps
 #[derive(Debug, Parser)]
 #[command(name = "nimscope", version, before_help = EXAMPLES, after_help = STATUSES, max_term_width = 110)]
 struct Cli {

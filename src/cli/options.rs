@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::progress::tell;
 use super::session::{Session, ThreadOptions};
 use super::words::{Words, count, passage, word};
-use crate::io::{Input, Output};
+use crate::io::{Input, Output, same_file};
 use crate::query::Shard;
 use crate::query::{Limits, Request, is_name};
 use crate::render::{Format, Markup};
@@ -237,4 +237,17 @@ pub(super) fn letters(text: &str) -> std::result::Result<[char; 2], String> {
         [win, lose] if win != lose && !text.contains(char::is_whitespace) => Ok([win, lose]),
         _ => Err("write two different characters, for a win and then a loss, such as WL or NP".to_string()),
     }
+}
+
+/// The file of `--smt`, which must not be the `output`.
+pub(super) fn open_smt(smt: Option<&Path>, output: Option<&Path>) -> Result<Option<Output>> {
+    if output.zip(smt).is_some_and(|(a, b)| same_file(a, b)) {
+        return Err(Error::input("--smt and -o name the same file").help("give each its own"));
+    }
+    smt.map(|path| Output::open(Some(path))).transpose()
+}
+
+/// With `--smt -`, standard output is the solver's input, and a report would spoil it.
+pub(super) fn is_for_solver(smt: Option<&Path>, output: Option<&Path>) -> bool {
+    output.is_none() && smt == Some(Path::new("-"))
 }

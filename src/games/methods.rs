@@ -8,7 +8,7 @@ use super::observed::{Horizon, observe, observe_saltus, word};
 use super::schema::{Needs, Quantity};
 use super::search::Searched;
 use super::solved::{Analysis, Leaves, Line, Listing, Solved};
-use super::splitting::{Code, Solution};
+use super::splitting::{Code, Solution, recognise};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lang::{Arrow, HeapRange};
 use crate::limits::Limits;
@@ -24,6 +24,8 @@ pub(super) enum Fast {
     /// It adds heaps rightly in misère play too.
     Nim(Box<dyn Solved>),
     Code(Code),
+    /// The rule splits one heap, and may turn out to be a code once its parameters have values.
+    MaybeCode,
 }
 
 pub(super) struct Methods {
@@ -31,6 +33,9 @@ pub(super) struct Methods {
     fast: Option<Box<dyn Solved>>,
     /// The code that the kernel is solving.
     code: Option<Code>,
+    /// For a rule that may be one: that rule, and how many parts each of its moves names.
+    spelling: Option<(Arrow, usize)>,
+    variables: usize,
     searches_far: bool,
     /// The other kernels add heaps by XOR, which is wrong in misère play.
     searches_sums: bool,
@@ -54,8 +59,11 @@ impl Methods {
     ) -> Result<Methods> {
         let searches_sums = convention.misere && needs.sums && !matches!(fast, Fast::Nim(_));
         let searches_far = matches!(fast, Fast::List { reads_heap: true, .. }) && !searches_sums;
+        let spelling = matches!(fast, Fast::MaybeCode)
+            .then(|| rule.clone().resolve(variables).map(|rule| (rule, 1)))
+            .transpose()?;
         let (fast, code) = match fast {
-            Fast::None => (None, None),
+            Fast::None | Fast::MaybeCode => (None, None),
             Fast::List { solver, .. } | Fast::Nim(solver) => (Some(solver), None),
             Fast::Code(code) => {
                 (Some(Box::new(Solution::new(&code, convention.misere, needs, limits)) as _), Some(code))
@@ -67,6 +75,8 @@ impl Methods {
             search,
             fast,
             code,
+            spelling,
+            variables: variables.len(),
             searches_far,
             searches_sums,
             convention,
@@ -161,6 +171,15 @@ impl Methods {
 impl Solved for Methods {
     fn start(&mut self, slots: &[i128]) -> Result<()> {
         self.search.start(slots)?;
+        if let Some((rule, parts)) = &mut self.spelling {
+            let found = recognise(rule, &slots[..self.variables]);
+            *parts = found.as_ref().map_or(1, |found| found.1);
+            self.code = found.map(|found| found.0);
+            self.fast = self
+                .code
+                .as_ref()
+                .map(|code| Box::new(Solution::new(code, false, &self.needs, self.limits)) as _);
+        }
         self.fast.iter_mut().try_for_each(|fast| fast.start(slots))
     }
 
@@ -234,6 +253,15 @@ impl Solved for Methods {
         if self.searches_sums && heaps.len() > 1 {
             return self.search.analyse(heaps, listing);
         }
-        self.either(|solved| solved.analyse(heaps, listing))
+        let mut found = self.either(|solved| solved.analyse(heaps, listing))?;
+        // What a move leaves is shown as the rule writes it, with its empty heaps.
+        if let Some((_, parts @ 2..)) = self.spelling {
+            found
+                .moves
+                .iter_mut()
+                .flat_map(|moves| &mut moves.next)
+                .for_each(|left| left.0.resize(left.0.len().max(parts), vec![0]));
+        }
+        Ok(found)
     }
 }

@@ -20,6 +20,6 @@ pub use convention::Convention;
 pub use rule::Description;
 pub(crate) use rule::Rule;
 pub use schema::Quantity;
-pub(crate) use schema::{Needs, OUTCOMES, Reading, Schema};
+pub(crate) use schema::{Needs, OUTCOMES, Reading, Schema, outcome};
 pub use solved::{Analysis, Leaves, WinningMoves};
 pub(crate) use solved::{Line, Listing, Solved};

@@ -83,6 +83,13 @@ pub(crate) enum Reading {
     Preperiod(Quantity),
 }
 
+impl Reading {
+    pub(crate) fn quantity(self) -> Quantity {
+        let (Reading::Value(quantity) | Reading::Period(quantity) | Reading::Preperiod(quantity)) = self;
+        quantity
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub(crate) coordinates: Vec<String>,
@@ -137,7 +144,7 @@ impl Schema {
 
     /// Why the game does not have this.
     pub(crate) fn lacking(&self, reading: Reading) -> Error {
-        let (Reading::Value(quantity) | Reading::Period(quantity) | Reading::Preperiod(quantity)) = reading;
+        let quantity = reading.quantity();
         let (games, fix) = match quantity {
             Quantity::Outcome if !self.has(Quantity::Draw) && !self.has(Quantity::Score) => (
                 "only a game with two sides has",

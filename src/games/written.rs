@@ -129,6 +129,7 @@ impl Rule for Written {
             }
             _ if !is_impartial || (convention.misere && self.arrow.splits()) => Fast::None,
             (_, Some(code)) => Fast::Code(code.clone()),
+            _ if self.arrow.splits() && self.arrow.coordinates.len() == 1 => Fast::MaybeCode,
             _ => Fast::None,
         };
         Ok(Box::new(Methods::new(&self.arrow, fast, variables, convention, needs, limits)?))

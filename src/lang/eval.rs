@@ -5,9 +5,9 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::fault::{Fault, Faulty, Span};
-use super::golden::{fibonacci_low, times_phi};
 use super::scope::misplaced_text;
 use super::tree::{Binary, Expr, Kind, Unary};
+use crate::algebra::{fibonacci_low, times_phi};
 use crate::phrase::{Setting, phrase};
 use crate::sequence::UNKNOWN;
 

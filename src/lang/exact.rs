@@ -6,10 +6,10 @@ use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use super::eval::{Env, chosen, division_by_zero, negative};
 use super::fault::{Fault, Faulty, Span};
-use super::golden::times_phi;
 use super::members::Members;
 use super::scope::misplaced_text;
 use super::tree::{Binary, Expr, Kind, Set, SetKind, Unary};
+use crate::algebra::times_phi;
 use crate::limits::MAX_DIGITS;
 
 const MAX_BITS: f64 = MAX_DIGITS as f64 * std::f64::consts::LOG2_10;

@@ -294,6 +294,57 @@ impl SetExpression {
         fault.show(&self.text)
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it has no end, going by its members where every name is 1.
+    pub(crate) fn is_endless(&self) -> bool {
+        let (names, mut members) = (self.names(), Members::default());
+        let env = Env { slots: &vec![1; names.len()], steps: 1000 };
+        self.set.may_be_endless()
+            && self.clone().resolve(&names).and_then(|set| set.members(env, &mut members)).is_ok()
+            && members.is_endless()
+    }
+
+    /// Its start, if it is all the numbers from there on.
+    pub(crate) fn start(&self) -> Option<String> {
+        if let SetKind::Range { first, last: None, step: None } = &self.set.kind {
+            Some(first.to_string())
+        } else {
+            None
+        }
+    }
+
+    /// The text of the same range without its end, if that is a number.
+    pub(crate) fn opened(&self) -> Option<String> {
+        let SetKind::Range { first, last: Some(last), step: None } = &self.set.kind else { return None };
+        free_names(Node::Expr(last)).is_empty().then(|| format!("{}..", first.within(8)))
+    }
+
+    /// The text of its members that are less than `width` above the least.
+    pub(crate) fn shortened(&self, width: i128) -> String {
+        let number = |expr: &Expr| expr.exact(&|_, _| None).ok();
+        let (first, last) = match &self.set.kind {
+            SetKind::One(_) => return self.text.clone(),
+            SetKind::Range { first, last, step: None } => (first, last),
+            _ => {
+                let all = format!("{{{}}}", self.set);
+                return format!("_ for _ in min({all})..min({all})+{} if _ in {all}", width - 1);
+            }
+        };
+        let end = number(first).map_or_else(
+            || format!("{}+{}", first.within(11), width - 1),
+            |first| (first + width - 1u8).to_string(),
+        );
+        let end = match (last, number(first).zip(last.as_ref().and_then(number))) {
+            (_, Some((first, last))) => last.min(first + width - 1u8).to_string(),
+            (Some(last), _) => format!("min({end}, {last})"),
+            (None, _) => end,
+        };
+        format!("{}..{end}", first.within(8))
+    }
+
     /// Replaces `members` with this set's.
     #[inline]
     pub(crate) fn members(&self, env: Env, members: &mut Members) -> Result<()> {

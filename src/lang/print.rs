@@ -63,7 +63,7 @@ impl Expr {
     }
 
     /// The text, in brackets unless it binds at least as tightly as `level`.
-    fn within(&self, level: u8) -> String {
+    pub(super) fn within(&self, level: u8) -> String {
         if self.level() >= level { self.to_string() } else { format!("({self})") }
     }
 }

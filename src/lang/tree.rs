@@ -132,7 +132,7 @@ impl Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub(crate) kind: Kind,
-    pub(super) span: Span,
+    pub(crate) span: Span,
     size: Size,
 }
 
@@ -187,7 +187,7 @@ pub(crate) struct Built {
 #[derive(Clone, Debug)]
 pub(crate) struct Set {
     pub(crate) kind: SetKind,
-    pub(super) span: Span,
+    pub(crate) span: Span,
     size: Size,
 }
 
@@ -431,6 +431,11 @@ impl Set {
             &mut found,
         );
         found
+    }
+
+    /// Whether any part of it is written without an end.
+    pub(crate) fn may_be_endless(&self) -> bool {
+        Node::Set(self).may_be_endless()
     }
 
     /// Whether it is written as `all` or `1..`.

@@ -66,6 +66,11 @@ impl Effort {
     pub(crate) const SHORT: Effort =
         Effort { proof: 20_000_000, class: 800_000, checks: 200_000_000, fitting: 100_000_000 };
 
+    /// For a proof, to which what is only fitted is of no use.
+    pub(crate) fn without_fitting(self) -> Effort {
+        Effort { fitting: 0, ..self }
+    }
+
     pub(crate) fn times(self, factor: u64) -> Effort {
         let [proof, checks, fitting] =
             [self.proof, self.checks, self.fitting].map(|steps| steps.saturating_mul(factor));

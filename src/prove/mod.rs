@@ -1,6 +1,7 @@
 //! Finds the formula of a one-parameter family of games, and proves it for every value.
 
 mod argument;
+pub(crate) mod claims;
 mod family;
 mod fit;
 mod form;

@@ -102,6 +102,13 @@ impl Request {
         }
     }
 
+    /// Whether some variable is given values without end, which only a proof can cover.
+    pub fn is_endless(&self) -> bool {
+        self.assignments
+            .iter()
+            .any(|own| SetExpression::parse(&own.1).is_ok_and(|values| values.is_endless()))
+    }
+
     /// What a table of the game shows unless more is asked for: `win` or `score`, and any `outcome` or `draw`.
     pub fn usual_values(&self) -> Vec<Quantity> {
         self.schema().usual()
@@ -254,6 +261,7 @@ impl Request {
         self.check_is_game()?;
         let lacking = used
             .iter()
+            .chain(&texts.variables)
             .filter(|name| !self.assigns(name) && !schema.is_positional(name) && self.input.is_none());
         lacking
             .filter(|name| !self.rule().parameters().contains(name))

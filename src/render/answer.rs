@@ -135,7 +135,7 @@ impl Wording<'_> {
         lines.extend(
             Some(plays.count())
                 .filter(|&more| more > 0)
-                .map(|more| format!("… and others in {} more.", counted(more, "heap"))),
+                .map(|more| format!("… and in {}.", counted(more, "other heap"))),
         );
         lines.extend(
             (answer.wins && lines.is_empty())

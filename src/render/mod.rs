@@ -11,6 +11,7 @@
 //! # Ok::<(), nimscope::Error>(())
 //! ```
 
+mod account;
 mod answer;
 mod behaviour;
 mod command;
@@ -20,6 +21,7 @@ mod pages;
 mod plot;
 mod report;
 mod rows;
+mod smt;
 mod verdict;
 
 pub use answer::answers;
@@ -28,6 +30,7 @@ pub use markup::Markup;
 pub use plot::{Colours, Drawing, Medium, Palette, PictureStyle, Window, exploration_picture, picture};
 pub use report::{FILES, report, summary};
 pub use rows::{Format, rows};
+pub use smt::verdicts_smt;
 pub use verdict::{verdicts, verdicts_json};
 
 pub use crate::sequence::WIN_LOSE;

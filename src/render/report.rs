@@ -211,8 +211,14 @@ impl<'a> Report<'a> {
             format!("## {}\n\n{}\n\n", self.formula_name(), formula::section(formula).trim_end())
         }));
         if !self.found.verdicts.is_empty() {
-            text += "## Claims checked\n\nEach claim was compared with the computed table over the ranges above. \
-                     That tests it there, and proves nothing beyond them.\n\n";
+            text +=
+                "## Claims checked\n\nEach claim was compared with the computed table over the ranges above.";
+            let is_proved = self.found.verdicts.iter().all(Verdict::is_proved);
+            text += if is_proved {
+                "\n\n"
+            } else {
+                " That proves nothing beyond them, unless the claim is said to be proved.\n\n"
+            };
         }
         for claim in &self.found.verdicts {
             text += &format!("{} — {}.\n\n", code(&claim.one_line()), Markdown.escape(&claim.summary()));

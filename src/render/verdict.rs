@@ -5,17 +5,32 @@ use num_traits::ToPrimitive;
 use serde_json::json;
 
 use super::markup::Markup;
+use crate::error::Error;
 use crate::games::Quantity;
 use crate::query::{Checked, Counterexample, Nearby, Play, Verdict};
-use crate::sequence::{Cell, Letter, WIN_LOSE, outcomes};
+use crate::sequence::{Cell, Evidence, Letter, WIN_LOSE, outcomes};
 use crate::sweep::Domain;
 use crate::text::{counted, joined, printable};
 
 /// The report of [`check`](crate::query::check).
-pub fn verdicts(Checked { game, domains, verdicts }: &Checked) -> String {
-    let over = joined(domains.iter().map(|domain| format!("{} in {}", domain.name, domain.text())), "; ");
-    let over = if over.is_empty() { over } else { format!("Over: {over}\n") };
-    format!("{game}\n{over}{}", joined(verdicts.iter().map(|verdict| format!("\n{}", verdict.text())), ""))
+pub fn verdicts(Checked { game, domains, claimed, verdicts }: &Checked) -> String {
+    let over = |domains: &[Domain]| {
+        joined(domains.iter().map(|domain| format!("{} in {}", domain.name, domain.text())), "; ")
+    };
+    let tested = |verdict: &Verdict| {
+        verdict
+            .unproved
+            .as_ref()
+            .filter(|_| !domains.is_empty())
+            .map_or(String::new(), |_| format!("    tested for {}\n", printable(&over(domains))))
+    };
+    let heading = Some(over(claimed.as_ref().unwrap_or(domains)))
+        .filter(|own| !own.is_empty())
+        .map_or(String::new(), |own| format!("Over: {own}\n"));
+    format!(
+        "{game}\n{heading}{}",
+        joined(verdicts.iter().map(|verdict| format!("\n{}{}", verdict.text(), tested(verdict))), "")
+    )
 }
 
 /// The same in JSON.
@@ -23,18 +38,29 @@ pub fn verdicts_json(checked: &Checked) -> String {
     let counterexample = |found: &Counterexample| {
         let values: serde_json::Map<_, _> =
             found.sides.iter().map(|(side, value)| (side.clone(), value.to_string().into())).collect();
-        json!({ "at": found.place.to_string(), "values": values, "play": found.play.map(play) })
+        let mut all =
+            json!({ "at": found.place.to_string(), "values": values, "play": found.play.map(play) });
+        if checked.claimed.is_some() {
+            all["confirmed"] = found.is_confirmed.into();
+        }
+        all
     };
     let claim = |verdict: &Verdict| {
-        json!({
+        let mut all = json!({
             "claim": verdict.one_line(),
             "verdict": verdict.standing(),
             "unit": verdict.unit(),
             "compared": u64::try_from(verdict.compared).unwrap_or(u64::MAX),
             "undecided_points": verdict.undecided,
             "inverted": verdict.is_inverted(),
-            "counterexample": verdict.counterexample.as_deref().map(counterexample),
-        })
+            "counterexample": verdict.counterexample.as_deref().map(counterexample), });
+        if checked.claimed.is_some() {
+            all["evidence"] = verdict.is_proved().then_some(Evidence::Proved.name()).into();
+            all["argument"] = verdict.proof.as_ref().map(|proof| proof.0.lines(&proof.1)).into();
+            all["reason"] = verdict.unproved.as_ref().map(Error::to_string).into();
+            all["tested"] = checked.domains.iter().map(|own| (own.name.clone(), own.text())).collect();
+        }
+        all
     };
     format!(
         "{:#}\n",
@@ -96,7 +122,16 @@ impl Verdict {
     /// One line, such as "holds: 1,000 cells compared".
     pub(super) fn summary(&self) -> String {
         let compared = format!("{} compared", counted(self.compared, self.unit()));
+        if let Some(proof) = &self.proof {
+            return format!("proved{}", proof.1.text(self.is_per_cell));
+        }
         match (&self.counterexample, self.undecided) {
+            (Some(found), _) if self.is_beyond_table && !found.place.0.is_empty() => {
+                format!("refuted at {}", found.place)
+            }
+            (None, _) if self.unproved.is_some() => {
+                format!("undecided: not proved, but no counterexample was found ({compared})")
+            }
             (Some(found), _) if found.place.0.is_empty() => format!("refuted ({compared})"),
             (Some(found), _) => format!("refuted at {} ({compared})", found.place),
             (None, 0) if self.is_untested() => format!("not tested: {compared}"),
@@ -107,14 +142,21 @@ impl Verdict {
         }
     }
 
-    /// The lines that explain the summary; none if the claim holds.
+    /// The lines that explain the summary; none if the claim only holds.
     pub(super) fn details(&self) -> Vec<String> {
+        if let Some(proof) = &self.proof {
+            return proof.0.lines(&proof.1);
+        }
         let Some(found) = &self.counterexample else {
-            return joined(&self.first_undecided, "").lines().map(String::from).collect();
+            return joined(self.unproved.as_ref().or(self.first_undecided.as_ref()), "")
+                .lines()
+                .map(String::from)
+                .collect();
         };
         let mut lines: Vec<_> =
             found.sides.iter().map(|(side, value)| format!("{side}  is  {value}")).collect();
         lines.extend(found.play.map(play));
+        lines.extend((!found.is_confirmed).then(|| "The automata show that the claim is wrong at this very position, which is too far for the DP to confirm.".to_string()));
         lines.extend(
             nearby(found).iter().flat_map(|table| [""].into_iter().chain(table.lines())).map(String::from),
         );

@@ -43,6 +43,24 @@ pub struct Domain {
     pub values: Option<String>,
     /// Whether that is one plain number.
     pub is_number: bool,
+    /// Its first value, if it has every one from there on.
+    pub start: Option<String>,
+}
+
+impl Domain {
+    pub(crate) fn new(name: &str, values: Option<&SetExpression>) -> Domain {
+        Domain {
+            name: name.to_string(),
+            values: values.map(|values| {
+                values
+                    .start()
+                    .filter(|start| start == "1")
+                    .map_or_else(|| values.set.to_string(), |_| "1..".into())
+            }),
+            is_number: values.is_some_and(SetExpression::is_number),
+            start: values.and_then(SetExpression::start),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -73,7 +91,9 @@ impl Job {
         self.filter.text = Some(text.to_string());
         for part in self.expression(text)?.conjuncts() {
             match self.needing(Needs::default(), &part) {
-                needs if needs.positions => self.filter.cells.push(part),
+                needs if !needs.values.is_empty() || part.reads(self.heap_slot()) => {
+                    self.filter.cells.push(part)
+                }
                 needs if needs.periods.is_empty() && part.probes.is_empty() => self.filter.points.push(part),
                 _ => self.filter.periods.push(part),
             }
@@ -206,11 +226,7 @@ impl Job {
 
     /// Each variable with its values, the heap last.
     pub(crate) fn domains(&self) -> Vec<Domain> {
-        let domain = |name: &str, values: Option<&SetExpression>| Domain {
-            name: name.to_string(),
-            values: values.map(|values| values.set.to_string()),
-            is_number: values.is_some_and(SetExpression::is_number),
-        };
+        let domain = Domain::new;
         let variables = self.grid.axes.iter().flat_map(|axis| match axis {
             Dimension::Rows(rows) => rows.names.iter().map(|name| domain(name, None)).collect(),
             Dimension::Variable { slot, values } => vec![domain(&self.grid.names[*slot], Some(values))],

@@ -101,6 +101,9 @@ impl<C: Pass, P: Part> Run<'_, C, P> {
             if stopped.is_set() {
                 return;
             }
+            // The workers may have finished everything before they could notice a cancellation.
+            let error =
+                error.or_else(|| (end.0 < self.items.end).then(|| self.context.cancel.check().err())?);
             result = match (consume(part, (end.1 == 0).then_some(end.0)), error) {
                 (Ok(ControlFlow::Continue(())), None) => return,
                 (Ok(ControlFlow::Break(())), _) => Ok(()),

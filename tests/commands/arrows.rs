@@ -59,6 +59,35 @@ fn a_subtraction_game_keeps_its_proofs_however_it_is_spelt() {
 }
 
 #[test]
+fn a_code_keeps_its_kernel_and_proof_however_it_is_spelt() {
+    for (arrow, code) in [
+        (KAYLES, "0.77"),
+        ("'m -> split(i-1, m-i) for i in 1..m, split(i, m-2-i) for i in 0..'", "0.77"),
+        ("'n -> split(a, n-k-a) for a in 0..(n-k)/2' k=2", "0.07"),
+        ("'n -> split(a, b) for a in 1..n for b in a..n if a+b == n-1'", "0.4"),
+        ("'n -> 0..n-1, split(a, n-a) for a in 1..n-1'", "lasker"),
+    ] {
+        assert!(
+            rows(&format!("periods {arrow} --saltus"))[0]
+                .ends_with(&rows(&format!("periods {code} --saltus"))[0]),
+            "{arrow}"
+        );
+    }
+    // It is Kayles in every heap that the guess looks at.
+    assert!(
+        !out("periods 'n -> split(a, n-t-a) for t in 1..2 for a in 0..n-t if n/9/9/9 != 1' --max-heaps 600")
+            .contains("proved")
+    );
+    let plain = "'n -> split(a, n-a) for a in 1..n if a*a < (n-a)^2 and a < n'";
+    assert_eq!(
+        out("table grundys_game n=0..1500 --grundy --next"),
+        out(&format!("table {plain} n=0..1500 --grundy --next"))
+    );
+    assert_eq!(printed("solve grundys_game n=0..50000 --count"), "42");
+    assert_eq!(rows("periods 0.33 --grundy"), rows("periods 'm -> m-2..m-1 if m>0' --grundy"));
+}
+
+#[test]
 fn solve_says_what_to_leave() {
     says(
         &format!("solve {WYTHOFF} x=4 y=5"),

@@ -13,6 +13,21 @@ fn published_periods_are_proved() {
 }
 
 #[test]
+fn published_values_are_found() {
+    let values = |code: &str| rows(&format!("table {code} n=0..519 --grundy"));
+    assert_eq!(values("0.161").iter().zip(values("0.36")).position(|(one, other)| *one != other), Some(519));
+    // OEIS A004481.
+    assert_eq!(
+        printed("solve wythoff x=10 y=0..20 --print grundy"),
+        "10 11 9 8 13 12 0 15 16 17 14 18 7 6 2 3 1 4 5 23 28"
+    );
+    assert_eq!(
+        printed("solve officers n=0..5000 --where lose --print n"),
+        "0 1 4 12 20 30 46 72 98 124 150 176 314 408"
+    );
+}
+
+#[test]
 fn a_short_table_proves_no_false_period() {
     for heaps in 1..=12 {
         for code in ["0.4", "0.04"] {

@@ -13,6 +13,8 @@ mod input;
 mod limits;
 mod misreads;
 mod periods;
+mod prove;
+mod sides;
 mod solve;
 mod table;
 mod words;

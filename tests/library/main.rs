@@ -1,4 +1,5 @@
 //! The library, as another crate sees it.
 
+mod proofs;
 mod query;
 mod released;

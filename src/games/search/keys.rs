@@ -95,6 +95,9 @@ impl Keys {
 
     #[inline]
     pub(super) fn index(&self, key: Key) -> Option<usize> {
+        if self.coordinates == 1 {
+            return (key >> 1 >> INDEX_BITS == 0).then(|| (key as usize >> 1) * self.sides + side(key));
+        }
         let bits = self.index_bits;
         let index = (key < SUM).then(|| {
             self.position(key)
@@ -104,7 +107,11 @@ impl Keys {
     }
 
     /// The sum of all its coordinates.
+    #[inline]
     pub(super) fn size(&self, key: Key) -> i128 {
+        if self.coordinates == 1 && key < SUM {
+            return (key >> 1) as i128;
+        }
         let size = |part: Key| self.position(part).fold(0, i128::saturating_add);
         if is_sum(key) {
             self.parts(key).into_iter().map(size).fold(0, i128::saturating_add)

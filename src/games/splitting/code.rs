@@ -70,6 +70,25 @@ impl Code {
         Ok(Some(Code { digits, repeat, is_unequal: false }))
     }
 
+    /// The code that begins with these digits, and goes on as the last two of them do.
+    pub(super) fn continuing(mut digits: Vec<u8>) -> Code {
+        let mut repeat = digits.split_off(digits.len() - 2);
+        repeat.dedup();
+        while digits.len() > 1 && digits.last() == repeat.last() {
+            digits.pop();
+            repeat.rotate_right(1);
+        }
+        if repeat == [0] {
+            repeat.clear();
+        }
+        Code { digits, repeat, is_unequal: false }
+    }
+
+    /// The same without splits into equal heaps, where the kernel can leave those out.
+    pub(super) fn unequal(&self) -> Option<Code> {
+        (self.repeat.is_empty() && self.most_parts() == 2).then(|| Code { is_unequal: true, ..self.clone() })
+    }
+
     /// The same game as an arrow rule, which is its definition.
     pub(in crate::games) fn arrow(&self) -> Result<Arrow> {
         let once =

@@ -2,9 +2,11 @@
 
 mod code;
 mod kernel;
+mod recognise;
 mod solution;
 #[cfg(test)]
 mod tests;
 
 pub(super) use code::Code;
+pub(super) use recognise::recognise;
 pub(super) use solution::Solution;

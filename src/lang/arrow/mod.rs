@@ -196,6 +196,10 @@ impl Arrow {
         Arrow { text: text.to_string(), coordinates, sides }
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(crate) fn parameters(&self) -> Vec<String> {
         let mut names = Vec::new();
         let mut bound = self.coordinates.iter().map(String::as_str).collect();

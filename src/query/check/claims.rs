@@ -7,7 +7,8 @@ use super::word;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Needs, Quantity, Reading};
 use crate::lang::Expression;
-use crate::sweep::{Block, Job, Outlet, Point, go_on};
+use crate::prove::claims::Account;
+use crate::sweep::{Block, Domain, Job, Outlet, Point, go_on};
 
 /// A claim is called inverted only if it is wrong at so many losing cells, and at so many winning ones.
 const INVERTED_CELLS: u8 = 2;
@@ -31,7 +32,7 @@ pub(crate) struct Claims {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
-    /// True wherever it was compared, which proves nothing beyond.
+    /// True wherever it was compared, which proves nothing beyond unless the verdict [is proved](Verdict::is_proved).
     Holds,
     /// Not refuted, but somewhere it needs what is neither computed nor proved.
     Undecided,
@@ -39,7 +40,16 @@ pub enum Standing {
     Refuted,
 }
 
-/// What the DP says of one claim.
+/// The values of the variables, and any filter on them.
+#[derive(Clone, Debug)]
+pub(crate) struct Extent {
+    pub(crate) domains: Vec<Domain>,
+    pub(crate) filter: Option<String>,
+    pub(crate) coordinates: Vec<String>,
+    pub(crate) along: String,
+}
+
+/// What the DP, and any proof, say of one claim.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Verdict {
@@ -55,6 +65,12 @@ pub struct Verdict {
     pub undecided: u64,
     /// Why the first of those did.
     pub first_undecided: Option<Error>,
+    /// Why it is undecided, if a proof was asked for and not found.
+    pub unproved: Option<Error>,
+    /// With the values for which it is proved.
+    pub(crate) proof: Option<Box<(Account, Extent)>>,
+    /// Whether the counterexample comes from the prover, and not from the cells compared.
+    pub(crate) is_beyond_table: bool,
     /// In place of a counterexample: it could not be evaluated, as for a division by zero.
     pub(super) failure: Option<Error>,
     /// Whether it was true, or could not be decided, anywhere.
@@ -71,9 +87,15 @@ impl Verdict {
     pub fn standing(&self) -> Standing {
         match (&self.counterexample, self.undecided) {
             (Some(_), _) => Standing::Refuted,
-            (None, 0) => Standing::Holds,
+            _ if self.is_proved() => Standing::Holds,
+            (None, 0) if self.unproved.is_none() => Standing::Holds,
             (None, _) => Standing::Undecided,
         }
+    }
+
+    /// Whether it is true for every value, by an exact argument.
+    pub fn is_proved(&self) -> bool {
+        self.proof.is_some()
     }
 
     /// Whether it speaks of who wins and is false at every cell, as when win and lose are swapped.
@@ -143,6 +165,10 @@ impl Claims {
             needs = needs.with(Reading::Value(job.schema.quantities[0]));
         }
         Ok(Claims { claims, needs })
+    }
+
+    pub(super) fn expression(&self, index: usize) -> &Expression {
+        &self.claims[index].holds
     }
 
     pub(super) fn untested(&self) -> Vec<Verdict> {

@@ -24,6 +24,8 @@ pub struct Counterexample {
     pub play: Option<Play>,
     /// That position and its neighbours along the last variable.
     pub nearby: Vec<Nearby>,
+    /// False if only a proof shows it, since the position is beyond the engine.
+    pub is_confirmed: bool,
 }
 
 /// How a position ends for the player to move.
@@ -77,6 +79,7 @@ impl Counterexample {
                 ),
                 play: None,
                 nearby: Vec::new(),
+                is_confirmed: true,
             });
         };
         let read = job.needing(Needs::default(), claim).values;
@@ -115,7 +118,13 @@ impl Counterexample {
         let first = &heap - (&heap).min(&AROUND.into());
         let nearby = (0..=2 * AROUND).map_while(|offset| near(&first + offset)).collect();
         let sides = sides(point, claim, Env { slots: &slots_at(&heap), ..point.env() });
-        Box::new(Counterexample { place: place.with(job.along(), heap), sides, play, nearby })
+        Box::new(Counterexample {
+            place: place.with(job.along(), heap),
+            sides,
+            play,
+            nearby,
+            is_confirmed: true,
+        })
     }
 }
 

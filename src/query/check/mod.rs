@@ -2,14 +2,17 @@
 
 mod claims;
 mod counterexample;
+mod prove;
 mod state;
 mod word;
 
 use serde_json::json;
 
-pub(crate) use claims::Claims;
+pub(crate) use claims::{Claims, Extent};
 pub use claims::{Standing, Verdict};
 pub use counterexample::{Counterexample, Nearby, Play};
+pub use prove::prove;
+pub(super) use prove::prove_beyond;
 
 use super::request::{HeapUse, Request};
 use crate::error::{Error, Result};
@@ -27,6 +30,8 @@ pub struct Checked {
     pub game: Description,
     /// The values compared.
     pub domains: Vec<Domain>,
+    /// If a proof was asked for, the values that it was asked for.
+    pub claimed: Option<Vec<Domain>>,
     /// One for each claim.
     pub verdicts: Vec<Verdict>,
 }
@@ -39,20 +44,24 @@ pub fn check(
     resume: Option<&Resume>,
     context: &Context,
 ) -> Result<Checked> {
-    let texts = request.claims(claims);
-    if texts.is_empty() {
-        return Err(Error::input("there is no claim to check").help(phrase![
-            "give one, as in ",
-            Setting::Claim,
-            " 'lose iff n%3==0'"
-        ]));
-    }
+    let texts = some_claims(request, claims)?;
     let job = request.job(&request.expressions(&texts), HeapUse::IfRead, context)?;
     let claims = Claims::new(&job, &texts)?;
     let checkpoint =
         resume.map(|resume| request.checkpoint("check", json!({ "claim": texts }), resume, context));
     let verdicts = test_claims(&job, &claims, checkpoint.transpose()?)?;
-    Ok(Checked { domains: job.domains(), game: job.game, verdicts })
+    Ok(Checked { domains: job.domains(), claimed: None, game: job.game, verdicts })
+}
+
+fn some_claims<'a>(request: &Request, claims: &'a [impl AsRef<str>]) -> Result<Vec<&'a str>> {
+    let error = || {
+        Error::input("there is no claim to check").help(phrase![
+            "give one, as in ",
+            Setting::Claim,
+            " 'lose iff n%3==0'"
+        ])
+    };
+    Some(request.claims(claims)).filter(|texts| !texts.is_empty()).ok_or_else(error)
 }
 
 pub(super) fn test_claims(

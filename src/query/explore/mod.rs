@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 pub(crate) use ranges::Completed;
 pub(crate) use view::View;
 
-use super::check::{Claims, Verdict, test_claims};
+use super::check::{Claims, Verdict, prove_beyond, test_claims};
 use super::discover::Discover;
 use super::heatmap::Heatmap;
 use super::periods::{PeriodsOptions, sequences};
@@ -130,8 +130,9 @@ impl Explore {
         };
         let behaviours = sequences.iter().enumerate().map(behaviour).collect();
         let claims = request.claims(&self.claims);
-        let verdicts =
-            if claims.is_empty() { Vec::new() } else { test_claims(job, &Claims::new(job, &claims)?, None)? };
+        let tested = Claims::new(job, &claims)?;
+        let mut verdicts = if claims.is_empty() { Vec::new() } else { test_claims(job, &tested, None)? };
+        prove_beyond(request, job, &tested, &mut verdicts)?;
         let shown: Vec<_> = games.iter().map(|game| (&game.0[..], game.1[sequences.len() - 1])).collect();
         let (heatmap, view) = picture(&self.completed, &claims, sequences[sequences.len() - 1], &shown)?;
         let (mut shown, moves) = ([&job.schema.usual(), &sequences[1..]].concat(), request.best_move());

@@ -123,7 +123,9 @@ impl Completed {
                 .into_iter()
                 .min()
                 .flatten()
-                .map_or(48, |scale| scale.saturating_mul(16).clamp(64, 400));
+                .map_or([48, 20].get(schema.coordinates.len() - 2).copied().unwrap_or(8), |scale| {
+                    scale.saturating_mul(16).clamp(64, 400)
+                });
             return complete(start, side - 1);
         }
         if trial.points != 1 {

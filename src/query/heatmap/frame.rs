@@ -80,8 +80,11 @@ impl Frame {
             varying.retain(|variable| variable.is_free);
         }
         if varying.len() > 2 {
-            let by_point =
-                phrase!["; or leave out n, and colour each game as a whole with ", Setting::Color, " period"];
+            let by_point = phrase![
+                format!("; or leave out {}, and colour each game as a whole with ", job.along()),
+                Setting::Color,
+                " period"
+            ];
             let has_heap =
                 varying.len() == 3 && varying[2].name == job.along() && !job.schema.periodic.is_empty();
             return Err(Error::input(format!("a picture has two axes, but {} all vary", listed(&varying)))

@@ -1,0 +1,273 @@
+//! Minimal deterministic automata that read one digit of each of their variables at a time, the least first.
+//! Zeros at the end never change whether a word is accepted. The cost is states times letters.
+
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::term::Variable;
+use super::{Decided, Obstacle};
+use crate::limits::Cancel;
+
+type State = u32;
+/// Bit i is the digit of track i.
+pub(super) type Letter = usize;
+
+/// What is left to spend, and what has been seen.
+pub(crate) struct Budget {
+    pub(crate) steps: u64,
+    /// For one automaton while it is built.
+    pub(crate) bytes: u64,
+    pub(crate) cancel: Cancel,
+    /// Of any automaton, once minimised.
+    pub(crate) most_states: usize,
+}
+
+impl Budget {
+    pub(super) fn spend(&mut self, steps: usize) -> Decided<()> {
+        self.steps = self.steps.checked_sub(steps as u64).ok_or(Obstacle::Steps)?;
+        if self.cancel.is_set() { Err(Obstacle::Cancelled) } else { Ok(()) }
+    }
+
+    fn hold(&self, bytes: usize) -> Decided<()> {
+        if bytes as u64 > self.bytes { Err(Obstacle::Memory) } else { Ok(()) }
+    }
+}
+
+/// State 0 is the start.
+#[derive(Clone, Debug)]
+pub(super) struct Automaton {
+    /// Ascending.
+    pub(super) tracks: Vec<Variable>,
+    /// For each state, where each letter leads.
+    next: Vec<State>,
+    accepts: Vec<bool>,
+}
+
+/// With more, one state's letters alone would fill the memory.
+const MOST_TRACKS: usize = 24;
+
+/// Looking a state up among so many, beside reading a table. A large table is not in the cache.
+fn lookup_steps(states: usize) -> usize {
+    if states < 1 << 15 { 4 } else { 24 }
+}
+
+fn letters(tracks: &[Variable]) -> Decided<usize> {
+    if tracks.len() > MOST_TRACKS { Err(Obstacle::Memory) } else { Ok(1 << tracks.len()) }
+}
+
+impl Automaton {
+    /// The automaton whose states are the values that `step` can reach from `start`.
+    pub(super) fn explore<S: Clone + Eq + Hash>(
+        tracks: Vec<Variable>,
+        start: S,
+        step: impl Fn(&S, Letter) -> S,
+        accepts: impl Fn(&S) -> bool,
+        budget: &mut Budget,
+    ) -> Decided<Automaton> {
+        let (letters, mut next) = (letters(&tracks)?, Vec::new());
+        let mut found = IndexSet::<S, FxBuildHasher>::from_iter([start]);
+        while let Some(state) = found.get_index(next.len() / letters).cloned() {
+            budget.spend(lookup_steps(found.len()) * (letters + 16))?;
+            budget.hold(8 * next.len() + 128 * found.len())?;
+            next.extend((0..letters).map(|letter| found.insert_full(step(&state, letter)).0 as State));
+        }
+        Automaton { tracks, next, accepts: found.iter().map(accepts).collect() }.minimised(budget)
+    }
+
+    pub(super) fn constant(accepts: bool) -> Automaton {
+        Automaton { tracks: Vec::new(), next: vec![0], accepts: vec![accepts] }
+    }
+
+    /// Whether it accepts every word, or none.
+    pub(super) fn is(&self, accepts: bool) -> bool {
+        self.accepts == [accepts]
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.next.len()
+    }
+
+    pub(super) fn row(&self, state: State) -> &[State] {
+        &self.next[(state as usize) << self.tracks.len()..][..1 << self.tracks.len()]
+    }
+
+    pub(super) fn accepts(&self, state: State) -> bool {
+        self.accepts[state as usize]
+    }
+
+    /// The state that gives this verdict whatever follows.
+    fn sink(&self, accepts: bool) -> Option<State> {
+        (0..self.accepts.len() as State)
+            .find(|&own| self.accepts(own) == accepts && self.row(own).iter().all(|&to| to == own))
+    }
+
+    /// Moore's refinement: states stay together while every letter leads them to the same class.
+    fn minimised(self, budget: &mut Budget) -> Decided<Automaton> {
+        let mut class = Vec::from_iter(self.accepts.iter().map(|&own| State::from(own != self.accepts[0])));
+        let (mut firsts, mut sizes) = (Vec::new(), vec![usize::MAX; 2]);
+        loop {
+            let (mut refined, mut by_hash) =
+                (Vec::with_capacity(class.len()), FxHashMap::<(State, u64), State>::default());
+            let known = std::mem::take(&mut firsts).len();
+            for state in 0..class.len() as State {
+                let own = class[state as usize];
+                let row = |state: State| self.row(state).iter().map(|&to| class[to as usize]);
+                let mut new_class = firsts.len() as State;
+                if sizes[own as usize] > 1 {
+                    budget.spend(self.row(state).len() + 8 * lookup_steps(class.len()))?;
+                    let mut hash = row(state).fold(0, |hash: u64, to| {
+                        hash.rotate_left(7).wrapping_add(u64::from(to).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+                    });
+                    // Rows that only share a hash go on to the next one.
+                    new_class = loop {
+                        let other = *by_hash.entry((own, hash)).or_insert(new_class);
+                        if other == new_class || row(firsts[other as usize]).eq(row(state)) {
+                            break other;
+                        }
+                        hash = hash.wrapping_add(1);
+                    };
+                }
+                firsts.extend((new_class as usize == firsts.len()).then_some(state));
+                refined.push(new_class);
+            }
+            (class, sizes) = (refined, vec![0; firsts.len()]);
+            class.iter().for_each(|&own| sizes[own as usize] += 1);
+            if firsts.len() == known {
+                break;
+            }
+        }
+        budget.most_states = budget.most_states.max(firsts.len());
+        if firsts.len() == 1 {
+            return Ok(Automaton::constant(self.accepts[0]));
+        }
+        let next = firsts.iter().flat_map(|&state| self.row(state)).map(|&to| class[to as usize]).collect();
+        Ok(Automaton {
+            accepts: firsts.iter().map(|&state| self.accepts(state)).collect(),
+            next,
+            tracks: self.tracks,
+        })
+    }
+
+    pub(super) fn complement(mut self) -> Automaton {
+        self.accepts.iter_mut().for_each(|own| *own = !*own);
+        self
+    }
+
+    /// Its own letter within each letter of `tracks`.
+    fn within(&self, tracks: &[Variable]) -> Decided<Vec<u32>> {
+        letters(tracks)?;
+        let bit =
+            |track: &Variable| self.tracks.iter().position(|own| own == track).map_or(0, |index| 1 << index);
+        Ok(tracks
+            .iter()
+            .map(bit)
+            .fold(vec![0], |low, bit| low.iter().copied().chain(low.iter().map(|own| own | bit)).collect()))
+    }
+
+    /// The words that both accept if `is_all`, and otherwise those that either does.
+    pub(super) fn product(&self, other: &Automaton, is_all: bool, budget: &mut Budget) -> Decided<Automaton> {
+        let mut tracks = [&self.tracks[..], &other.tracks].concat();
+        tracks.sort_unstable();
+        tracks.dedup();
+        let (mine, theirs) = (self.within(&tracks)?, other.within(&tracks)?);
+        // Once one of the two has settled the matter, the other's state is of no interest.
+        let settled = (self.sink(!is_all), other.sink(!is_all));
+        let step = |pair: &Option<(State, State)>, letter: Letter| {
+            let (a, b) = pair
+                .map(|(a, b)| (self.row(a)[mine[letter] as usize], other.row(b)[theirs[letter] as usize]))?;
+            (Some(a) != settled.0 && Some(b) != settled.1).then_some((a, b))
+        };
+        let accepts = |pair: &Option<(State, State)>| {
+            pair.map_or(!is_all, |(a, b)| {
+                if is_all { self.accepts(a) && other.accepts(b) } else { self.accepts(a) || other.accepts(b) }
+            })
+        };
+        Automaton::explore(tracks, Some((0, 0)), step, accepts, budget)
+    }
+
+    /// The words for which some digits of `variable` complete an accepted one. Those may be longer than the word.
+    pub(super) fn project(self, variable: Variable, budget: &mut Budget) -> Decided<Automaton> {
+        let Some(track) = self.tracks.iter().position(|&own| own == variable) else { return Ok(self) };
+        let (bit, mut accepts) = (1 << track, self.accepts.clone());
+        let padded = |accepts: &[bool], state: usize| {
+            [0, bit].iter().any(|&letter| accepts[self.row(state as State)[letter] as usize])
+        };
+        while let Some(more) =
+            Some(Vec::from_iter((0..accepts.len()).filter(|&own| !accepts[own] && padded(&accepts, own))))
+                .filter(|more| !more.is_empty())
+        {
+            budget.spend(2 * accepts.len())?;
+            more.into_iter().for_each(|state| accepts[state] = true);
+        }
+        let (tracks, never, always) =
+            ([&self.tracks[..track], &self.tracks[track + 1..]].concat(), self.sink(false), self.sink(true));
+        let mut found = IndexSet::<Box<[State]>, FxBuildHasher>::from_iter([[0].into()]);
+        let (letters, mut next, mut reached, mut held) = (letters(&tracks)?, Vec::new(), Vec::new(), 0);
+        while let Some(states) = found.get_index(next.len() / letters).cloned() {
+            budget.spend(letters * (4 * lookup_steps(found.len()) + 6 * states.len()))?;
+            budget.hold(8 * next.len() + 128 * found.len() + 4 * held)?;
+            for letter in (0..letters).map(|letter| (letter & !(bit - 1)) << 1 | letter & (bit - 1)) {
+                reached.clear();
+                let rows = states.iter().map(|&state| self.row(state));
+                reached.extend(
+                    rows.flat_map(|row| [row[letter], row[letter | bit]]).filter(|&to| Some(to) != never),
+                );
+                if always.is_some_and(|always| reached.contains(&always)) {
+                    reached.retain(|&to| Some(to) == always);
+                }
+                reached.sort_unstable();
+                reached.dedup();
+                next.push(found.get_index_of(&reached[..]).unwrap_or_else(|| {
+                    held += reached.len();
+                    found.insert_full(reached[..].into()).0
+                }) as State);
+            }
+        }
+        let accepts =
+            found.iter().map(|states| states.iter().any(|&state| accepts[state as usize])).collect();
+        Automaton { tracks, next, accepts }.minimised(budget)
+    }
+
+    /// The digits of the least value that `variable` has in an accepted word, if there is such a word.
+    pub(super) fn least(&self, variable: Variable, budget: &mut Budget) -> Decided<Vec<bool>> {
+        let bit = self.tracks.iter().position(|&own| own == variable).map_or(0, |track| 1 << track);
+        let states = || 0..self.accepts.len() as State;
+        let leads = |state: State, digit: bool, goal: &[bool]| {
+            self.row(state)
+                .iter()
+                .enumerate()
+                .any(|(letter, &to)| (letter & bit != 0) == digit && goal[to as usize])
+        };
+        // The states from which zeros on its track lead to acceptance.
+        let mut goal = self.accepts.clone();
+        while let Some(more) =
+            Some(Vec::from_iter(states().filter(|&own| !goal[own as usize] && leads(own, false, &goal))))
+                .filter(|more| !more.is_empty())
+        {
+            budget.spend(self.size())?;
+            more.into_iter().for_each(|state| goal[state as usize] = true);
+        }
+        let meets = |layer: &[bool], goal: &[bool]| layer.iter().zip(goal).any(|(a, b)| *a && *b);
+        // The states after so many digits, up to the fewest that will do.
+        let (mut layers, mut layer) = (Vec::new(), Vec::from_iter(states().map(|state| state == 0)));
+        while !meets(&layer, &goal) {
+            budget.spend(3 * self.size())?;
+            let mut after = vec![false; layer.len()];
+            states()
+                .filter(|&own| layer[own as usize])
+                .flat_map(|own| self.row(own))
+                .for_each(|&to| after[to as usize] = true);
+            layers.push(std::mem::replace(&mut layer, after));
+        }
+        // From the highest digit down, each is 0 if it can be.
+        let mut digits = vec![false; layers.len()];
+        for (digit, layer) in digits.iter_mut().zip(&layers).rev() {
+            let before = |digit: bool| Vec::from_iter(states().map(|state| leads(state, digit, &goal)));
+            *digit = !meets(layer, &before(false));
+            goal = before(*digit);
+        }
+        Ok(digits)
+    }
+}

@@ -1,0 +1,213 @@
+//! From a statement to its automaton, and from that to a least solution.
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use super::automaton::{Automaton, Budget};
+use super::moduli;
+use super::statement::{Numeration, Relation, Statement};
+use super::term::{Term, Variable, Variables};
+use super::{Decided, Obstacle};
+use crate::limits::Cancel;
+
+/// A statement in which nothing is multiplied or divided by a variable.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem {
+    pub(crate) statement: Statement,
+    /// The free variables that it has lost, in that order.
+    pub(crate) splits: Vec<Split>,
+    /// The divisors that were removed.
+    pub(crate) moduli: Vec<Term>,
+    /// Its new variables for the products that were divisors.
+    pub(crate) products: Vec<(Variable, Term)>,
+    /// `None` if it speaks of no digits.
+    pub(crate) numeration: Option<Numeration>,
+}
+
+/// `variable` is `quotient`·`modulus` + `remainder`.
+#[derive(Clone, Debug)]
+pub(crate) struct Split {
+    pub(crate) variable: Variable,
+    pub(crate) modulus: Term,
+    pub(crate) quotient: Variable,
+    pub(crate) remainder: Variable,
+}
+
+pub(crate) struct Decider {
+    pub(crate) budget: Budget,
+    /// Of the parts that bind variables, which are costly and often come again.
+    known: FxHashMap<(Numeration, Statement), Automaton>,
+    known_bytes: u64,
+}
+
+impl Decider {
+    pub(crate) fn new(steps: u64, bytes: u64, cancel: Cancel) -> Decider {
+        Decider {
+            budget: Budget { steps, bytes: bytes / 4, cancel, most_states: 1 },
+            known: FxHashMap::default(),
+            known_bytes: 0,
+        }
+    }
+
+    /// The problem whose solutions are those of `given` and `statement` together. `given` speaks only of the
+    /// `parameters`, and so does every divisor.
+    pub(crate) fn problem(
+        &mut self,
+        given: &Statement,
+        statement: Statement,
+        parameters: &[Variable],
+        variables: &Variables,
+    ) -> Decided<Problem> {
+        let mut problem = moduli::remove(self, given, statement, parameters, variables.clone())?;
+        let speaks_of = |numeration: &Numeration| {
+            problem.statement.has(&|part| match part {
+                Statement::Digits(Relation::Lowest(own), _) => own == numeration,
+                Statement::Digits(relation, _) => {
+                    (*relation == Relation::Shifted) == (*numeration == Numeration::Fibonacci)
+                }
+                _ => false,
+            })
+        };
+        problem.numeration = match Vec::from_iter(
+            [Numeration::Binary, Numeration::Fibonacci].into_iter().filter(speaks_of),
+        )[..]
+        {
+            [_, _] => return Err(Obstacle::TwoNumerations),
+            ref found => found.first().copied(),
+        };
+        Ok(problem)
+    }
+
+    pub(super) fn automaton(&mut self, statement: &Statement, numeration: Numeration) -> Decided<Automaton> {
+        self.budget.spend(200)?;
+        match statement {
+            Statement::Zero(term) => numeration.comparison(term, true, &mut self.budget),
+            Statement::Natural(term) => numeration.comparison(term, false, &mut self.budget),
+            Statement::Digits(relation, variables) => {
+                numeration.relation(*relation, variables, &mut self.budget)
+            }
+            Statement::Not(body) => self.automaton(body, numeration).map(Automaton::complement),
+            Statement::All(parts) => self.joined(parts, true, numeration),
+            Statement::Any(parts) => self.joined(parts, false, numeration),
+            Statement::Exists(..) | Statement::Divide(_) => {
+                let key = (numeration, statement.clone());
+                self.budget.spend(100 * statement.size())?;
+                if let Some(known) = self.known.get(&key) {
+                    return Ok(known.clone());
+                }
+                let automaton = self.bound(statement, numeration)?;
+                self.known_bytes += (4 * automaton.size() + 400 * statement.size()) as u64;
+                if self.known_bytes < self.budget.bytes {
+                    self.known.insert(key, automaton.clone());
+                }
+                Ok(automaton)
+            }
+        }
+    }
+
+    fn bound(&mut self, statement: &Statement, numeration: Numeration) -> Decided<Automaton> {
+        match statement {
+            Statement::Divide(divide) => {
+                let (division, body) = &**divide;
+                let inner = Statement::exists(division.quotient, division.definition() & body.clone());
+                self.automaton(&Statement::exists(division.remainder, inner), numeration)
+            }
+            Statement::Exists(variable, body) => {
+                let body = self.automaton(body, numeration)?;
+                self.of_numbers(body, &[*variable], numeration)?.project(*variable, &mut self.budget)
+            }
+            _ => self.automaton(statement, numeration),
+        }
+    }
+
+    /// Without the words in which a track of `variables` writes no number.
+    fn of_numbers(
+        &mut self,
+        automaton: Automaton,
+        variables: &[Variable],
+        numeration: Numeration,
+    ) -> Decided<Automaton> {
+        variables.iter().filter(|_| numeration == Numeration::Fibonacci).try_fold(
+            automaton,
+            |automaton, &own| {
+                automaton.product(&numeration.numbers(own, &mut self.budget)?, true, &mut self.budget)
+            },
+        )
+    }
+
+    fn joined(&mut self, parts: &[Statement], is_all: bool, numeration: Numeration) -> Decided<Automaton> {
+        let mut automata = Vec::new();
+        for part in parts {
+            automata.push(self.automaton(part, numeration)?);
+            if automata[automata.len() - 1].is(!is_all) {
+                return Ok(Automaton::constant(!is_all));
+            }
+        }
+        let mut whole = Automaton::constant(is_all);
+        while !automata.is_empty() && !whole.is(!is_all) {
+            // Next comes the part that adds the fewest tracks, and of those the smallest.
+            let cost = |own: &Automaton| {
+                (own.tracks.iter().filter(|track| !whole.tracks.contains(track)).count(), own.size())
+            };
+            let next = (0..automata.len()).min_by_key(|&index| cost(&automata[index])).unwrap_or(0);
+            let next = automata.swap_remove(next);
+            whole = if whole.is(is_all) { next } else { whole.product(&next, is_all, &mut self.budget)? };
+        }
+        Ok(whole)
+    }
+
+    /// The values of the variables in `order` in the solution that has the least first one, then the least second
+    /// one, and so on. Parameters must come first, and are least only if the problem has not lost any.
+    pub(crate) fn solve(&mut self, problem: &Problem, order: &[Variable]) -> Decided<Option<Vec<BigInt>>> {
+        let numeration = problem.numeration.unwrap_or(Numeration::Binary);
+        let automaton = self.automaton(&problem.statement, numeration)?;
+        let tracks = automaton.tracks.clone();
+        let automaton = self.of_numbers(automaton, &tracks, numeration)?;
+        if automaton.is(false) {
+            return Ok(None);
+        }
+        let mut choice = Choice { problem, numeration, automaton, values: Vec::new() };
+        order
+            .iter()
+            .map(|&variable| choice.least(variable, &mut self.budget))
+            .collect::<Decided<_>>()
+            .map(Some)
+    }
+}
+
+/// The solutions that are left, once some variables have values.
+struct Choice<'a> {
+    problem: &'a Problem,
+    numeration: Numeration,
+    automaton: Automaton,
+    values: Vec<(Variable, BigInt)>,
+}
+
+impl Choice<'_> {
+    fn least(&mut self, variable: Variable, budget: &mut Budget) -> Decided<BigInt> {
+        if let Some(known) = self.values.iter().find(|own| own.0 == variable) {
+            return Ok(known.1.clone());
+        }
+        let value = match self.problem.splits.iter().find(|split| split.variable == variable) {
+            Some(Split { modulus, quotient, remainder, .. }) => {
+                let parts = modulus
+                    .variables()
+                    .map(|own| Ok((own, self.least(own, budget)?)))
+                    .collect::<Decided<Vec<_>>>()?;
+                let modulus = modulus
+                    .with(&|own| parts.iter().find(|part| part.0 == own).map(|part| part.1.clone().into()));
+                self.least(*quotient, budget)? * modulus.coefficient(&[]) + self.least(*remainder, budget)?
+            }
+            None => {
+                let value = BigInt::from(self.numeration.value(&self.automaton.least(variable, budget)?));
+                let is_value =
+                    self.numeration.comparison(&(Term::from(variable) - value.clone()), true, budget)?;
+                self.automaton =
+                    self.automaton.product(&is_value, true, budget)?.project(variable, budget)?;
+                value
+            }
+        };
+        self.values.push((variable, value.clone()));
+        Ok(value)
+    }
+}

@@ -1,0 +1,376 @@
+//! Removing division by a term P that is linear in the parameters.
+//!
+//! Each variable that P does not bound is written as q·P + r, with 0 ≤ r < P. A term is then Q·P + R with Q and R
+//! linear, and ⌊R/P⌋ has only a few possible values. For each of them, comparing or dividing the term is linear.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_integer::Integer;
+use num_traits::{Signed, Zero};
+
+use super::decide::{Decider, Problem, Split};
+use super::statement::{Division, Numeration, Statement};
+use super::term::{Term, Variable, Variables};
+use super::{Decided, Obstacle};
+
+/// The furthest that ⌊R/P⌋ may be from 0.
+const MOST_CASES: i128 = 128;
+/// A variable that can be more than this many times P is better split.
+const MOST_MULTIPLES: i128 = 12;
+/// Rewriting one part of a statement, in the steps of an automaton.
+const PART_STEPS: usize = 3000;
+
+/// What is known of the variables, in terms of the parameters that have not been split.
+#[derive(Clone)]
+struct Knowledge {
+    parameters: Vec<Variable>,
+    /// Linear, and implied by the statement.
+    facts: Statement,
+    /// Each variable here is less than its term.
+    bounds: BTreeMap<Variable, Term>,
+    variables: Variables,
+}
+
+fn divisions(statement: &Statement) -> Vec<&Division> {
+    let own = if let Statement::Divide(divide) = statement { Some(&divide.0) } else { None };
+    own.into_iter().chain(statement.parts().iter().flat_map(divisions)).collect()
+}
+
+fn is_linear(statement: &Statement) -> bool {
+    !statement.has(&|part| match part {
+        Statement::Zero(term) | Statement::Natural(term) => term.degree() > 1,
+        Statement::Divide(divide) => divide.0.divisor.degree() > 0 || divide.0.dividend.degree() > 1,
+        _ => false,
+    })
+}
+
+/// The statement with `rewrite` applied to each of its terms.
+fn rewritten(statement: &Statement, rewrite: &impl Fn(&Term) -> Term) -> Statement {
+    let parts = || statement.parts().iter().map(|part| rewritten(part, rewrite));
+    match statement {
+        Statement::Zero(term) => Statement::equal(rewrite(term), 0),
+        Statement::Natural(term) => Statement::at_most(0, rewrite(term)),
+        Statement::Digits(..) => statement.clone(),
+        Statement::Not(_) => !Statement::all(parts()),
+        Statement::All(_) => Statement::all(parts()),
+        Statement::Any(_) => Statement::any(parts()),
+        Statement::Exists(variable, _) => Statement::exists(*variable, Statement::all(parts())),
+        Statement::Divide(divide) => {
+            let own = &divide.0;
+            Statement::divide(
+                Division { dividend: rewrite(&own.dividend), divisor: rewrite(&own.divisor), ..*own },
+                Statement::all(parts()),
+            )
+        }
+    }
+}
+
+impl Knowledge {
+    fn implies(&self, decider: &mut Decider, claim: Statement) -> Decided<bool> {
+        Ok(decider.automaton(&(self.facts.clone() & !claim), Numeration::Binary)?.is(false))
+    }
+
+    /// Gives a `product` of parameters a parameter of its own, which stands for it wherever that makes a term linear.
+    fn name(&mut self, decider: &mut Decider, product: &Term, problem: &mut Problem) -> Decided<()> {
+        let (variable, mut least) = (self.variables.fresh(), Term::default());
+        for (factors, coefficient) in product.monomials() {
+            // For x and y from 1 on, xy ≥ x + y − 1.
+            let are_positive = Statement::all(factors.iter().map(|&own| Statement::at_most(1, own)));
+            if factors.len() > 1
+                && !(coefficient.is_positive()
+                    && (factors[0] == factors[1] || self.implies(decider, are_positive)?))
+            {
+                return Err(Obstacle::Product);
+            }
+            least =
+                least + factors.iter().fold(Term::from(1), |sum, &own| sum + own - 1) * coefficient.clone();
+        }
+        let (highest, lead) = product
+            .monomials()
+            .max_by_key(|own| own.0.len())
+            .filter(|own| own.0.len() == 2)
+            .ok_or(Obstacle::Product)?;
+        let named = |term: &Term| {
+            let named = term.clone() + (Term::from(variable) - product) * (term.coefficient(highest) / lead);
+            if named.degree() < 2 { named } else { term.clone() }
+        };
+        problem.statement = rewritten(&problem.statement, &named) & Statement::equal(variable, product);
+        problem.products.push((variable, product.clone()));
+        self.facts = self.facts.clone() & Statement::at_most(least, variable);
+        self.parameters.push(variable);
+        Ok(())
+    }
+
+    fn is_of_parameters(&self, term: &Term) -> bool {
+        term.variables().all(|own| self.parameters.contains(&own))
+    }
+
+    /// Tries each divisor as the next to be removed.
+    fn remove(&self, decider: &mut Decider, problem: Problem) -> Decided<Problem> {
+        if is_linear(&problem.statement) {
+            return Ok(problem);
+        }
+        let divisors = divisions(&problem.statement).into_iter().map(|own| &own.divisor);
+        let mut obstacle = Obstacle::Product;
+        for modulus in
+            BTreeSet::from_iter(divisors.filter(|own| own.degree() == 1 && self.is_of_parameters(own)))
+        {
+            let mut pass = Pass {
+                decider,
+                known: self.clone(),
+                modulus,
+                split: BTreeMap::new(),
+                floors: BTreeMap::new(),
+                is_stale: true,
+            };
+            match pass.problem(&problem).and_then(|problem| pass.known.remove(pass.decider, problem)) {
+                Err(Obstacle::Product) => {}
+                Err(Obstacle::Constant) => obstacle = Obstacle::Constant,
+                done => return done,
+            }
+        }
+        Err(obstacle)
+    }
+}
+
+pub(super) fn remove(
+    decider: &mut Decider,
+    given: &Statement,
+    statement: Statement,
+    parameters: &[Variable],
+    variables: Variables,
+) -> Decided<Problem> {
+    let is_plain =
+        |part: &&Statement| is_linear(part) && !part.has(&|own| matches!(own, Statement::Digits(..)));
+    let parts = if let Statement::All(parts) = given { parts } else { std::slice::from_ref(given) };
+    let facts = Statement::all(parts.iter().filter(is_plain).cloned());
+    let mut known = Knowledge { parameters: parameters.to_vec(), facts, bounds: BTreeMap::new(), variables };
+    let mut problem = Problem {
+        statement: given.clone() & statement,
+        splits: Vec::new(),
+        moduli: Vec::new(),
+        products: Vec::new(),
+        numeration: None,
+    };
+    let divisors = divisions(&problem.statement).into_iter().map(|own| own.divisor.clone());
+    for product in BTreeSet::from_iter(divisors.filter(|own| own.degree() > 1 && known.is_of_parameters(own)))
+    {
+        known.name(decider, &product, &mut problem)?;
+    }
+    known.remove(decider, problem)
+}
+
+/// The removal of one modulus.
+struct Pass<'a> {
+    decider: &'a mut Decider,
+    known: Knowledge,
+    modulus: &'a Term,
+    /// The quotient and the remainder of each variable that is split.
+    split: BTreeMap<Variable, [Variable; 2]>,
+    /// The least value of ⌊R/P⌋ for terms R in the parameters, if it is near.
+    floors: BTreeMap<Term, Option<i128>>,
+    /// Whether a further variable was split since the rewriting began.
+    is_stale: bool,
+}
+
+/// What stands for the quotients and remainders of the divisions around a part.
+type Values = BTreeMap<Variable, Term>;
+
+impl Pass<'_> {
+    fn problem(&mut self, problem: &Problem) -> Decided<Problem> {
+        if !self.known.implies(self.decider, Statement::at_most(1, self.modulus))? {
+            return Err(Obstacle::Product);
+        }
+        let mut done = problem.clone();
+        while std::mem::take(&mut self.is_stale) {
+            done.statement = self.statement(&problem.statement, &Values::new())?;
+        }
+        for (&variable, &[quotient, remainder]) in
+            self.split.iter().filter(|own| problem.statement.mentions(*own.0))
+        {
+            done.statement = Statement::less(remainder, self.modulus) & done.statement;
+            done.splits.push(Split { variable, modulus: self.modulus.clone(), quotient, remainder });
+        }
+        // The rewriting rests on the facts, so they must stay in the statement as they are.
+        let Knowledge { parameters, facts, .. } = &mut self.known;
+        for variable in parameters.extract_if(.., |own| self.split.contains_key(own)) {
+            *facts = Statement::exists(variable, facts.clone());
+        }
+        done.statement = facts.clone() & done.statement;
+        done.moduli.push(self.modulus.clone());
+        Ok(done)
+    }
+
+    fn term(&self, term: &Term, values: &Values) -> Term {
+        let split = |&[quotient, remainder]: &[Variable; 2]| self.modulus.clone() * quotient + remainder;
+        term.with(&|own| values.get(&own).cloned().or_else(|| self.split.get(&own).map(split)))
+    }
+
+    /// Q and R, if `term` is Q·P + R with both linear.
+    fn parts(&self, term: &Term) -> Option<(Term, Term)> {
+        let lead = self.modulus.variables().next()?;
+        let (mut whole, mut rest, factor) =
+            (Term::default(), term.clone(), self.modulus.coefficient(&[lead]));
+        while rest.degree() > 1 {
+            let (variables, coefficient) =
+                rest.monomials().find(|own| own.0.len() == 2 && own.0.contains(&lead))?;
+            let (times, spare) = coefficient.div_rem(&factor);
+            let more =
+                spare.is_zero().then(|| Term::from(variables[usize::from(variables[0] == lead)]) * times)?;
+            (whole, rest) = (whole + &more, rest - more * self.modulus);
+        }
+        Some((whole, rest))
+    }
+
+    /// The largest j for which `term` ≥ j·P is certain, if that is near 0.
+    fn floor(&mut self, term: Term) -> Decided<Option<i128>> {
+        if let Some(&known) = self.floors.get(&term) {
+            return Ok(known);
+        }
+        let mut holds = |times: i128| {
+            self.known.implies(self.decider, Statement::at_most(self.modulus.clone() * times, &term))
+        };
+        // Large factors make large automata, so the search moves out from 0.
+        let (mut low, mut high) = (0, 1);
+        while low >= -MOST_CASES && !holds(low)? {
+            (low, high) = (2 * low - 1, low);
+        }
+        while low >= 0 && high <= MOST_CASES && holds(high)? {
+            (low, high) = (high, 2 * high);
+        }
+        while low >= -MOST_CASES && high <= MOST_CASES && high - low > 1 {
+            let middle = (low + high) / 2;
+            if holds(middle)? { low = middle } else { high = middle }
+        }
+        Ok(*self.floors.entry(term).or_insert((low >= -MOST_CASES).then_some(low)))
+    }
+
+    /// The least and the largest value that ⌊`rest`/P⌋ may have.
+    fn range(&mut self, rest: &Term) -> Decided<Option<[i128; 2]>> {
+        let mut ends = [Term::default(), Term::default()];
+        for (variables, coefficient) in rest.monomials() {
+            match variables.first().filter(|own| !self.known.parameters.contains(own)) {
+                None => ends = ends.map(|end| end + Term::monomial(variables.to_vec(), coefficient.clone())),
+                Some(own) => {
+                    let is_whole = |bound: &&Term| {
+                        self.known.is_of_parameters(bound)
+                            && bound.variables().all(|own| !self.split.contains_key(&own))
+                    };
+                    let Some(bound) = self.known.bounds.get(own).filter(is_whole) else { return Ok(None) };
+                    let end = &mut ends[usize::from(coefficient.is_positive())];
+                    *end = (bound.clone() - 1) * coefficient.clone() + &*end;
+                }
+            }
+        }
+        let [low, high] = ends;
+        // For any x, ⌊x/P⌋ = −1 − ⌊(−x−1)/P⌋.
+        Ok(self.floor(low)?.zip(self.floor(-high - 1)?).map(|(low, high)| [low, -1 - high]))
+    }
+
+    /// Q, R and the values of ⌊R/P⌋. If a variable must be split first, there are none, and the pass is stale.
+    fn cases(&mut self, term: &Term) -> Decided<(Term, Term, std::ops::Range<i128>)> {
+        let (whole, rest) = self.parts(term).ok_or(Obstacle::Product)?;
+        for variable in rest.variables().filter(|&own| self.modulus.variables().all(|part| part != own)) {
+            if self.split.contains_key(&variable)
+                || self.range(&variable.into())?.is_some_and(|range| range[1] <= MOST_MULTIPLES)
+            {
+                continue;
+            }
+            if self.split.values().any(|own| own[0] == variable) {
+                return Err(Obstacle::Product);
+            }
+            let parts = [(); 2].map(|()| self.known.variables.fresh());
+            self.known.bounds.insert(parts[1], self.modulus.clone());
+            self.split.insert(variable, parts);
+            self.is_stale = true;
+        }
+        let range = match self.range(&rest)? {
+            Some([low, high]) => low..high + 1,
+            None if self.is_stale => 0..1,
+            None => return Err(Obstacle::Constant),
+        };
+        Ok((whole, rest, range))
+    }
+
+    fn comparison(&mut self, given: &Term, is_zero: bool, values: &Values) -> Decided<Statement> {
+        let (term, modulus) = (self.term(given, values), self.modulus);
+        // A product that this modulus does not divide may yield to a later one.
+        if term.degree() < 2 || (term == *given && self.parts(&term).is_none()) {
+            return Ok(if is_zero { Statement::equal(term, 0) } else { Statement::at_most(0, term) });
+        }
+        let (whole, rest, range) = self.cases(&term)?;
+        Ok(Statement::any(range.clone().map(|times| match is_zero {
+            true => Statement::equal(&rest, modulus.clone() * times) & Statement::equal(&whole, -times),
+            false if times == range.start => Statement::at_most(-times, &whole),
+            false => Statement::at_most(modulus.clone() * times, &rest) & Statement::at_most(-times, &whole),
+        })))
+    }
+
+    fn division(&mut self, division: &Division, body: &Statement, values: &Values) -> Decided<Statement> {
+        let (dividend, divisor) =
+            (self.term(&division.dividend, values), self.term(&division.divisor, values));
+        let mut inner = values.clone();
+        inner.retain(|own, _| ![division.quotient, division.remainder].contains(own));
+        if divisor == *self.modulus {
+            let (whole, rest, range) = self.cases(&dividend)?;
+            let case = |times: i128| {
+                let remainder = rest.clone() - divisor.clone() * times;
+                let low = (times > range.start).then(|| Statement::at_most(0, &remainder));
+                let high = (times + 1 < range.end).then(|| Statement::less(&remainder, &divisor));
+                inner.extend([(division.quotient, whole.clone() + times), (division.remainder, remainder)]);
+                Ok(Statement::all(low.into_iter().chain(high)) & self.statement(body, &inner)?)
+            };
+            return Ok(Statement::any(range.clone().map(case).collect::<Decided<Vec<_>>>()?));
+        }
+        if divisor.degree() > 1 {
+            return Err(Obstacle::Product);
+        }
+        if self.known.is_of_parameters(&divisor) {
+            self.known.bounds.insert(division.remainder, divisor.clone());
+        }
+        let is_split = [division.quotient, division.remainder].iter().any(|own| self.split.contains_key(own));
+        if dividend.degree() < 2 && !is_split {
+            return Ok(Statement::divide(
+                Division { dividend, divisor, ..*division },
+                self.statement(body, &inner)?,
+            ));
+        }
+        let defined = self.statement(&(division.definition() & body.clone()), &inner)?;
+        Ok(self.exists(division.remainder, self.exists(division.quotient, defined)))
+    }
+
+    fn exists(&self, variable: Variable, body: Statement) -> Statement {
+        match self.split.get(&variable) {
+            Some(&[quotient, remainder]) => Statement::exists(
+                remainder,
+                Statement::exists(quotient, Statement::less(remainder, self.modulus) & body),
+            ),
+            None => Statement::exists(variable, body),
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement, values: &Values) -> Decided<Statement> {
+        self.decider.budget.spend(PART_STEPS)?;
+        let parts = |own: &mut Self| {
+            statement.parts().iter().map(|part| own.statement(part, values)).collect::<Decided<Vec<_>>>()
+        };
+        Ok(match statement {
+            Statement::Zero(term) => self.comparison(term, true, values)?,
+            Statement::Natural(term) => self.comparison(term, false, values)?,
+            Statement::Digits(_, variables)
+                if variables.iter().any(|own| self.split.contains_key(own) || values.contains_key(own)) =>
+            {
+                return Err(Obstacle::Product);
+            }
+            Statement::Digits(..) => statement.clone(),
+            Statement::Not(_) => !Statement::all(parts(self)?),
+            Statement::All(_) => Statement::all(parts(self)?),
+            Statement::Any(_) => Statement::any(parts(self)?),
+            Statement::Exists(variable, _) => {
+                let body = Statement::all(parts(self)?);
+                self.exists(*variable, body)
+            }
+            Statement::Divide(divide) => self.division(&divide.0, &divide.1, values)?,
+        })
+    }
+}

@@ -1,0 +1,229 @@
+//! Random statements against their plain evaluation.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use proptest::prelude::*;
+
+use super::*;
+use crate::algebra::fibonacci_low;
+use crate::limits::Cancel;
+use crate::testing::seeded;
+
+/// The first two are the parameters.
+const FREE: [Variable; 3] = [Variable(1), Variable(2), Variable(3)];
+/// Every bound variable is below this, so that it can be searched for.
+const BOUND: i128 = 9;
+
+/// A statement whose variables are chosen among those in reach.
+#[derive(Clone, Debug)]
+enum Recipe {
+    Compare(Vec<(usize, i128)>, i128, bool),
+    Relate(usize, [usize; 3]),
+    Not(Box<Recipe>),
+    Join(Vec<Recipe>, bool),
+    Exists(Box<Recipe>),
+    Divide([usize; 2], usize, Box<Recipe>),
+}
+
+fn recipes(relates: u32) -> impl Strategy<Value = Recipe> {
+    let compare = (prop::collection::vec((0..9usize, -2..3i128), 1..4), -6..7i128, prop::bool::weighted(0.3));
+    let leaf = prop_oneof![
+        3 => compare.prop_map(|(sum, constant, is_zero)| Recipe::Compare(sum, constant, is_zero)),
+        relates => (0..20usize, [0..9usize, 0..9usize, 0..9usize]).prop_map(|(kind, of)| Recipe::Relate(kind, of)),
+    ];
+    leaf.prop_recursive(4, 8, 2, |inner| {
+        prop_oneof![
+            inner.clone().prop_map(|own| Recipe::Not(own.into())),
+            (prop::collection::vec(inner.clone(), 2), any::<bool>())
+                .prop_map(|(parts, is_all)| Recipe::Join(parts, is_all)),
+            inner.clone().prop_map(|own| Recipe::Exists(own.into())),
+            ([0..9usize, 0..9usize], 0..9usize, inner).prop_map(|(sum, by, own)| Recipe::Divide(
+                sum,
+                by,
+                own.into()
+            )),
+        ]
+    })
+}
+
+struct Cook {
+    variables: Variables,
+    divisors: Vec<Term>,
+    relations: Vec<(Relation, usize)>,
+}
+
+fn shifted(x: i128) -> i128 {
+    let low = fibonacci_low(x as u128) as i128;
+    let worths = std::iter::successors(Some((1, 2)), |&(own, next)| Some((next, own + next)));
+    if x == 0 { 0 } else { worths.into_iter().find(|own| own.0 == low).unwrap().1 + shifted(x - low) }
+}
+
+fn relates(relation: Relation, [x, y, z]: [i128; 3]) -> bool {
+    let length = i128::BITS - x.leading_zeros();
+    match relation {
+        Relation::Xor => z == x ^ y,
+        Relation::And => z == x & y,
+        Relation::Lowest(Numeration::Binary) => y == x & -x,
+        Relation::Lowest(Numeration::Fibonacci) => y == fibonacci_low(x as u128) as i128,
+        Relation::Highest => y == (1 << length) / 2,
+        Relation::Shifted => y == shifted(x),
+        Relation::Count(counted, test) => {
+            let count = [x.count_ones(), length, x.trailing_zeros() % 128][counted as usize];
+            match test {
+                Test::Residue { residue, modulus } => count % modulus == residue,
+                Test::AtLeast(least) => count >= least,
+            }
+        }
+    }
+}
+
+impl Cook {
+    fn statement(&mut self, recipe: &Recipe, reach: &[Variable]) -> Statement {
+        let pick = |index: usize| reach[reach.len() - 1 - index % reach.len()];
+        match recipe {
+            Recipe::Compare(sum, constant, is_zero) => {
+                let term = sum.iter().fold(Term::from(*constant), |term, &(index, factor)| {
+                    term + Term::from(pick(index)) * factor
+                });
+                if *is_zero { Statement::equal(term, 0) } else { Statement::at_most(0, term) }
+            }
+            Recipe::Relate(kind, of) => {
+                let (relation, count) = self.relations[kind % self.relations.len()];
+                let own = Vec::from_iter((0..count).map(|_| self.variables.fresh()));
+                let named = |body, (&own, &index): (&Variable, &usize)| {
+                    Statement::exists(own, Statement::equal(own, pick(index)) & body)
+                };
+                own.iter().zip(of).fold(Statement::Digits(relation, own.clone()), named)
+            }
+            Recipe::Not(body) => !self.statement(body, reach),
+            Recipe::Join(parts, is_all) => {
+                let parts = Vec::from_iter(parts.iter().map(|part| self.statement(part, reach)));
+                if *is_all { Statement::all(parts) } else { Statement::any(parts) }
+            }
+            Recipe::Exists(body) => {
+                let own = self.variables.fresh();
+                Statement::exists(
+                    own,
+                    Statement::less(own, BOUND) & self.statement(body, &[reach, &[own]].concat()),
+                )
+            }
+            Recipe::Divide([one, other], by, body) => {
+                let [quotient, remainder] = [(); 2].map(|()| self.variables.fresh());
+                let (dividend, divisor) =
+                    (Term::from(pick(*one)) + pick(*other), self.divisors[by % self.divisors.len()].clone());
+                Statement::divide(
+                    Division { dividend, divisor, quotient, remainder },
+                    self.statement(body, &[reach, &[quotient, remainder]].concat()),
+                )
+            }
+        }
+    }
+
+    /// Straight from the recipe, so that the constructors' simplifications are tested too.
+    fn holds(&self, recipe: &Recipe, values: &[i128]) -> bool {
+        let pick = |index: usize| values[values.len() - 1 - index % values.len()];
+        match recipe {
+            Recipe::Compare(sum, constant, is_zero) => {
+                let total = constant + sum.iter().map(|&(index, factor)| pick(index) * factor).sum::<i128>();
+                total == 0 || (total > 0 && !is_zero)
+            }
+            Recipe::Relate(kind, of) => relates(self.relations[kind % self.relations.len()].0, of.map(pick)),
+            Recipe::Not(body) => !self.holds(body, values),
+            Recipe::Join(parts, true) => parts.iter().all(|part| self.holds(part, values)),
+            Recipe::Join(parts, false) => parts.iter().any(|part| self.holds(part, values)),
+            Recipe::Exists(body) => (0..BOUND).any(|own| self.holds(body, &[values, &[own]].concat())),
+            Recipe::Divide([one, other], by, body) => {
+                let divisor = self.divisors[by % self.divisors.len()]
+                    .with(&|own| Some(values[own.0 as usize - 1].into()));
+                let (dividend, divisor) =
+                    (pick(*one) + pick(*other), divisor.constant().unwrap().to_i128().unwrap());
+                self.holds(body, &[values, &[dividend / divisor, dividend % divisor]].concat())
+            }
+        }
+    }
+
+    fn new(divisors: Vec<Term>, relations: Vec<(Relation, usize)>) -> Cook {
+        let mut variables = Variables::default();
+        assert_eq!([(); 3].map(|()| variables.fresh()), FREE);
+        Cook { variables, divisors, relations }
+    }
+}
+
+fn decider() -> Decider {
+    Decider::new(300_000_000, 1 << 30, Cancel::default())
+}
+
+fn numbers(values: Option<Vec<BigInt>>) -> Option<Vec<i128>> {
+    values.map(|values| values.iter().map(|own| own.to_i128().unwrap()).collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn the_least_solution_is_that_of_enumeration(recipe in recipes(1), from in [0..30i128, 0..30i128, 0..30i128], is_golden: bool) {
+        let counts = [Counted::Ones, Counted::Digits, Counted::TrailingZeros].map(|counted| {
+            [Test::AtLeast(2), Test::Residue { residue: 0, modulus: 3 }].map(|test| (Relation::Count(counted, test), 1))
+        });
+        let relations = match is_golden {
+            true => vec![(Relation::Shifted, 2), (Relation::Lowest(Numeration::Fibonacci), 2)],
+            false => [&[(Relation::Xor, 3), (Relation::And, 3), (Relation::Highest, 2), (Relation::Lowest(Numeration::Binary), 2)], &counts.concat()[..]].concat(),
+        };
+        let (mut cook, mut decider) = (Cook::new(vec![2.into(), 3.into()], relations), decider());
+        let inside = Statement::all(FREE.iter().zip(from).map(|(&own, from)| Statement::at_most(from, own) & Statement::less(own, from + 7)));
+        let statement = cook.statement(&recipe, &FREE);
+        let points = (0..343).map(|index| vec![from[0] + index / 49, from[1] + index / 7 % 7, from[2] + index % 7]);
+        for (statement, wanted) in [(statement.clone(), true), (!statement, false)] {
+            let mut problem = decider.problem(&Statement::TRUE, inside.clone() & statement, &[], &cook.variables).unwrap();
+            problem.numeration = is_golden.then_some(Numeration::Fibonacci);
+            let least = points.clone().find(|point| cook.holds(&recipe, point) == wanted);
+            prop_assert_eq!(numbers(decider.solve(&problem, &FREE).unwrap()), least);
+        }
+    }
+}
+
+/// The rewritten statement must have the value of the recipe wherever the variables that it split are given their parts.
+#[test]
+fn removing_moduli_keeps_every_value() {
+    let [a, b] = [FREE[0], FREE[1]].map(Term::from);
+    let families = [
+        vec![a.clone() + 1, 2.into()],
+        vec![a.clone() + &b, a.clone() * 2],
+        vec![b.clone()],
+        vec![(a.clone() * 2 + 1) * &a + &a, a.clone() * 2 + 1],
+    ];
+    let inputs = (recipes(0), 0..families.len(), prop::collection::vec([1..9i128, 1..30i128, 0..400i128], 6));
+    let removed = std::cell::Cell::new(0);
+    proptest!(seeded(500), |((recipe, family, points) in inputs)| {
+        let (mut cook, mut decider) = (Cook::new(families[family].clone(), Vec::new()), decider());
+        let recipe = Recipe::Divide([0, 0], 0, Box::new(recipe));
+        let (given, statement) = (Statement::at_most(1, &a) & Statement::at_most(1, &b), cook.statement(&recipe, &FREE));
+        let Ok(problem) = decider.problem(&given, statement, &FREE[..2], &cook.variables) else { return Ok(()) };
+        for point in points {
+            let mut values = Vec::from_iter(FREE.into_iter().zip(point.map(Term::from)));
+            let value = |term: &Term, values: &[(Variable, Term)]| {
+                term.with(&|own| values.iter().find(|known| known.0 == own).map(|known| known.1.clone())).constant().unwrap()
+            };
+            problem.products.iter().for_each(|(own, product)| values.push((*own, value(product, &values).into())));
+            for split in &problem.splits {
+                let (whole, by) = (value(&split.variable.into(), &values), value(&split.modulus, &values));
+                values.extend([(split.quotient, (&whole / &by).into()), (split.remainder, (whole % by).into())]);
+            }
+            let closed = Problem { statement: problem.statement.at(&values), ..problem.clone() };
+            let Ok(found) = decider.solve(&closed, &[]) else { return Ok(()) };
+            prop_assert_eq!(found.is_some(), cook.holds(&recipe, &point), "at {:?}", point);
+        }
+        removed.set(removed.get() + usize::from(!problem.moduli.is_empty()));
+    });
+    assert!(removed.get() > 100, "only {} had their moduli removed", removed.get());
+}
+
+#[test]
+fn constants_may_have_any_size() {
+    let (mut variables, huge) = (Variables::default(), BigInt::from(10).pow(60));
+    let [x, y] = [(); 2].map(|()| variables.fresh());
+    let statement = Statement::at_most(huge.clone(), x) & Statement::equal(x, Term::from(y) * 7);
+    let problem = decider().problem(&Statement::TRUE, statement, &[], &variables).unwrap();
+    assert_eq!(decider().solve(&problem, &[x]).unwrap(), Some(vec![huge + 6]));
+    assert_eq!(Decider::new(1000, 1 << 30, Cancel::default()).solve(&problem, &[x]), Err(Obstacle::Steps));
+}

@@ -1,0 +1,133 @@
+//! The values over which the claims are made, and a claim as a statement.
+
+use super::{Attempt, Halt, Prover};
+use crate::automata::{Statement, Term, Variable};
+use crate::error::Error;
+use crate::lang::Expression;
+use crate::logic::{Case, Reached, Step, Translator, some};
+use crate::phrase::{Setting, phrase};
+
+pub(super) struct Domain {
+    pub(super) parameters: Vec<Variable>,
+    /// The coordinates, in the rule's order.
+    pub(super) position: Vec<Variable>,
+    /// Of each of the user's variables. A parameter with one value needs no variable of its own.
+    pub(super) values: Vec<Term>,
+    /// What holds of the parameters.
+    pub(super) given: Statement,
+    /// The positions of which the claims speak.
+    pub(super) within: Statement,
+}
+
+impl Default for Domain {
+    fn default() -> Domain {
+        let (parameters, position, values) = Default::default();
+        Domain { parameters, position, values, given: Statement::TRUE, within: Statement::TRUE }
+    }
+}
+
+impl Domain {
+    pub(super) fn variables(&self) -> impl Iterator<Item = Variable> {
+        self.parameters.iter().chain(&self.position).copied()
+    }
+
+    /// `statement`, said of another position.
+    pub(super) fn at(&self, statement: &Statement, position: &[Term]) -> Statement {
+        statement.at(&Vec::from_iter(self.position.iter().copied().zip(position.iter().cloned())))
+    }
+
+    pub(super) fn somewhere(&self, statement: Statement) -> Statement {
+        self.position.iter().fold(statement, |body, &own| Statement::exists(own, body))
+    }
+}
+
+impl Prover<'_> {
+    pub(super) fn read_domain(&mut self) -> Attempt<()> {
+        let subject = self.subject;
+        let is_coordinate = |slot: usize| subject.schema.coordinates.contains(&subject.names[slot]);
+        let (parameters, coordinates): (Vec<_>, Vec<_>) =
+            (0..subject.ranges.len()).partition(|&slot| !is_coordinate(slot));
+        for slot in parameters {
+            let range = &subject.ranges[slot];
+            match &self.read(range.text(), |own| own.members(&range.set))?[..] {
+                [Case { steps, value }] if steps.is_empty() => self.translator.set(slot, value),
+                members if self.is_possible(some(members, |own| Statement::less(own, 0)), None)? => {
+                    let error = Error::undecided(format!(
+                        "`{}` can be negative, and automata read no sign",
+                        subject.names[slot]
+                    ));
+                    return Err(Halt::Failed(error.help("give the rule a parameter that counts from 0")));
+                }
+                members => {
+                    let variable = self.translator.open(slot);
+                    self.domain.given =
+                        self.domain.given.clone() & some(members, |own| Statement::equal(own, variable));
+                    self.domain.parameters.push(variable);
+                }
+            }
+        }
+        let reads_from = |filter: &Expression, slots: &[usize]| {
+            !filter.probes.is_empty()
+                || slots
+                    .iter()
+                    .copied()
+                    .chain(subject.ranges.len()..subject.names.len())
+                    .any(|slot| filter.reads(slot))
+        };
+        for filter in subject.filters.iter().filter(|own| !reads_from(own, &coordinates)) {
+            self.domain.given =
+                self.read(filter.text(), |own| own.truth(&filter.number))? & self.domain.given.clone();
+        }
+        let slot = |name: &String| subject.names.iter().take_while(|own| *own != name).count();
+        self.domain.position =
+            subject.schema.coordinates.iter().map(|name| self.translator.open(slot(name))).collect();
+        self.domain.values = self.translator.slots.iter().map(|cases| cases[0].value.clone()).collect();
+        for &slot in &coordinates {
+            let (range, value) = (&subject.ranges[slot], self.domain.values[slot].clone());
+            self.domain.within = self.under_range(range.text(), |own| own.contains(&range.set, &value))?
+                & self.domain.within.clone();
+        }
+        for filter in
+            subject.filters.iter().filter(|own| reads_from(own, &coordinates) && !reads_from(own, &[]))
+        {
+            self.domain.within = self.under_range(filter.text(), |own| own.truth(&filter.number))?
+                & self.domain.within.clone();
+        }
+        if !self.is_possible(self.domain.within.clone(), None)? {
+            let fix = phrase!["check for an empty range, and for a ", Setting::Where, " that is never true"];
+            return Err(Halt::Failed(
+                Error::input("the claim is about nothing: the variables have no values").help(fix),
+            ));
+        }
+        Ok(())
+    }
+
+    fn under_range(
+        &mut self,
+        text: &str,
+        translate: impl FnOnce(&mut Translator) -> Reached<Statement>,
+    ) -> Attempt<Statement> {
+        let within = [Step::Given(self.domain.within.clone())];
+        self.read(text, |own| own.under(&within, translate))
+    }
+
+    /// That the claim holds, or that a filter on the game's values does not. `slots` follow those of the variables.
+    /// Outside the ranges it may be any statement.
+    pub(super) fn claim(&mut self, claim: &Expression, slots: Vec<Vec<Case>>) -> Attempt<Statement> {
+        let (subject, mut kept) = (self.subject, Statement::TRUE);
+        self.translator.slots.truncate(subject.ranges.len());
+        self.translator.slots.extend(slots);
+        self.translator.partial = subject.names.len()..self.translator.slots.len();
+        for filter in &subject.filters {
+            if !filter.probes.is_empty() {
+                let error = Error::undecided(phrase![Setting::Where, " reads another position"]);
+                return Err(Halt::Failed(error.help("put the condition in the claim, before `implies`")));
+            }
+            if (subject.ranges.len()..subject.names.len()).any(|slot| filter.reads(slot)) {
+                kept = self.under_range(filter.text(), |own| own.truth(&filter.number))? & kept;
+            }
+        }
+        let guard = [Step::Given(kept.clone())];
+        Ok(!kept | self.under_range(claim.text(), |own| own.under(&guard, |own| own.truth(&claim.number)))?)
+    }
+}

@@ -1,0 +1,180 @@
+//! If play ends, values are right exactly when each position's follows from those of its options.
+
+use super::lemma::Lemma;
+use super::{Attempt, Basis, Halt, Measure, Prover, Purpose, derived};
+use crate::automata::{Relation, Statement, Term};
+use crate::error::Error;
+use crate::games::{Quantity, Reading, outcome};
+use crate::lang::Expression;
+use crate::logic::{Case, Move, some};
+
+/// Two statements about a position.
+struct Test {
+    /// The claim does not give its value.
+    open: Statement,
+    /// What the claim gives does not follow from what it gives for the options.
+    broken: Statement,
+}
+
+impl Prover<'_> {
+    pub(super) fn induction(&mut self, claim: &Expression) -> Attempt<Basis> {
+        let (subject, readings) = (self.subject, self.readings(claim));
+        let value = |&(_, reading): &(usize, Reading)| {
+            if let Reading::Value(quantity) = reading { Some(quantity) } else { None }
+        };
+        let quantities = readings.iter().map(value).collect::<Option<Vec<_>>>().ok_or(Halt::Unfit)?;
+        let level = self.level(quantities.iter().copied());
+        if subject.schema.has(Quantity::Score) {
+            return Err(Halt::Failed(
+                Error::undecided("claims about scores are not proved")
+                    .help("give each variable a finite range"),
+            ));
+        }
+        if subject.rule.splits()
+            && (level != Quantity::Grundy || subject.convention.misere || subject.convention.draws)
+        {
+            let error = Error::undecided("the parts of a `split` add up only with one rule, in normal play");
+            return Err(Halt::Failed(error.help("give each variable a finite range")));
+        }
+        let is_fit = quantities.contains(&level) || (level == Quantity::Win && !quantities.is_empty());
+        if !is_fit || quantities.contains(&Quantity::Move) || !claim.probes.is_empty() {
+            return Err(Halt::Unfit);
+        }
+        let slots = subject.schema.readings().into_iter().map(|(_, reading)| match reading {
+            Reading::Value(quantity) => derived(quantity, level, self.value),
+            _ => Vec::new(),
+        });
+        let (everywhere, moves) = (self.claim(claim, slots.collect())?, self.moves()?);
+        let order = self.order(&moves.concat())?;
+        // A claim that also holds outside its ranges is easier to prove there too, since play can leave them.
+        let (within, known) = (self.domain.within.clone(), self.obligations.len());
+        let narrowed = (within != Statement::TRUE).then(|| !within | everywhere.clone());
+        for says in [everywhere].into_iter().chain(narrowed) {
+            self.obligations.truncate(known);
+            let test = if level == Quantity::Grundy {
+                self.grundy_test(&says, &moves[0])?
+            } else {
+                self.winner_test(&says, &moves)?
+            };
+            let Some(test) = test else { continue };
+            if !self.is_possible(test.broken.clone(), Some(Purpose::Break))? {
+                let (covers, basis) =
+                    (!self.domain.somewhere(test.open), Basis::Claim(claim.text().to_string()));
+                self.lemmas.push(Lemma::of(level, says, covers, basis, self.obligations.clone()));
+                return Ok(Basis::Induction(level, order));
+            }
+            self.refute(test, &order)?;
+        }
+        Err(Halt::Unfit)
+    }
+
+    /// Before the first position that is broken or open, the claim gives every value rightly. So if that position is
+    /// not open, the claim is wrong at that very one.
+    fn refute(&mut self, Test { open, broken }: Test, order: &[Measure]) -> Attempt<()> {
+        let here = Vec::from_iter(self.domain.position.iter().map(|&own| Term::from(own)));
+        let mut statement = if open == Statement::FALSE {
+            broken
+        } else {
+            self.domain.somewhere(broken.clone()) & (broken | open.clone())
+        };
+        let mut variables = Vec::new();
+        for measure in order.iter().filter(|_| here.len() > 1) {
+            variables.push(self.translator.variables.fresh());
+            statement = measure.is(&here, &variables[variables.len() - 1].into()) & statement;
+        }
+        variables.extend(&self.domain.position);
+        let Some(first) = self.solve_given(&self.domain.given.clone(), statement, &variables, None)? else {
+            return Ok(());
+        };
+        let is_claimed = (self.domain.within.clone() & !open).at(&first);
+        if self.solve_given(&Statement::TRUE, is_claimed, &[], None)?.is_some() {
+            Err(self.refuted(&first))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A position loses exactly when no move leads to a loss for the other side; in misère play, it must have a move.
+    fn winner_test(&mut self, says: &Statement, moves: &[Vec<Case<Move>>]) -> Attempt<Option<Test>> {
+        // For each value: whether each side wins when it moves first, and where the claim rules that value out.
+        let winners = [[false, false], [true, true], [true, false], [false, true]];
+        let values = winners[..2 * moves.len()]
+            .iter()
+            .map(|&wins| (wins, !says.at(&[(self.value, outcome(wins[0], wins[1]).into())])));
+        let values = Vec::from_iter(values);
+        let is_sure = |side: usize, wins: bool| {
+            Statement::all(values.iter().filter(|own| own.0[side] != wins).map(|own| own.1.clone()))
+        };
+        let sides = || 0..moves.len();
+        let follows = |wins: [bool; 2]| Statement::any(sides().map(|side| is_sure(side, !wins[side])));
+        let doubt =
+            Statement::any(values.iter().map(|(wins, ruled_out)| ruled_out.clone() & !follows(*wins)));
+        if self.is_possible(doubt, Some(Purpose::Doubt))? {
+            return Ok(None);
+        }
+        let broken = |side: usize| {
+            let leads_to =
+                |statement: Statement| some(&moves[side], |own| self.domain.at(&statement, &own.parts[0]));
+            let (other, is_stuck) = (
+                moves.len() - 1 - side,
+                Statement::truth(self.subject.convention.misere) & !leads_to(Statement::TRUE),
+            );
+            (is_sure(side, false) & (leads_to(!is_sure(other, true)) | is_stuck.clone()))
+                | (is_sure(side, true) & !leads_to(is_sure(other, false)) & !is_stuck)
+        };
+        let open = Statement::any(sides().map(|side| !is_sure(side, true) & !is_sure(side, false)));
+        Ok(Some(Test { open, broken: Statement::any(sides().map(broken)) }))
+    }
+
+    /// No move keeps a Grundy value, and some move reaches each smaller one.
+    fn grundy_test(&mut self, says: &Statement, moves: &[Case<Move>]) -> Attempt<Option<Test>> {
+        let (value, other) = (self.value, self.translator.variables.fresh());
+        let with = |own: Term| says.at(&[(value, own)]);
+        let mut open = Statement::FALSE;
+        let several = says.clone() & with(other.into()) & Statement::less(other, value);
+        if self.is_possible(several.clone(), Some(Purpose::Doubt))? {
+            open = !Statement::exists(value, !says.clone());
+            if self.is_possible(several & !open.clone(), Some(Purpose::Doubt))? {
+                return Ok(None);
+            }
+        }
+        let gives = says.clone() & !open.clone();
+        let [keeps, reaches] =
+            [value, other].map(|wanted| some(moves, |own| self.adds_up(&gives, &own.parts, wanted.into())));
+        let leaves_claim =
+            some(moves, |own| Statement::any(own.parts.iter().map(|part| self.domain.at(&open, part))));
+        let misses = Statement::exists(other, Statement::less(other, value) & !reaches);
+        let is_stuck = Statement::truth(self.subject.convention.misere) & !some(moves, |_| Statement::TRUE);
+        let is_wrong =
+            (is_stuck.clone() & !Statement::equal(value, 1)) | (!is_stuck & (keeps | leaves_claim | misses));
+        Ok(Some(Test {
+            broken: !Statement::exists(value, says.clone()) | Statement::exists(value, gives & is_wrong),
+            open,
+        }))
+    }
+
+    /// That the values which the claim `gives` the `parts` have the XOR `total`.
+    fn adds_up(&mut self, gives: &Statement, parts: &[Vec<Term>], total: Term) -> Statement {
+        // Equal parts cancel.
+        let mut odd = Vec::<Vec<Term>>::new();
+        for part in parts {
+            match odd.iter().position(|own| own == part) {
+                Some(index) => drop(odd.remove(index)),
+                None => odd.push(part.clone()),
+            }
+        }
+        let Some((first, rest)) = odd.split_first() else { return Statement::equal(total, 0) };
+        let has = |own: &Self, value: Term| {
+            gives.at(&Vec::from_iter(
+                own.domain.position.iter().copied().zip(first.iter().cloned()).chain([(own.value, value)]),
+            ))
+        };
+        if rest.is_empty() {
+            return has(self, total);
+        }
+        let [one, others] = [(); 2].map(|()| self.translator.variables.fresh());
+        let sum = self.translator.related(Relation::Xor, &[one.into(), others.into(), total]);
+        let later = Statement::exists(others, sum & self.adds_up(gives, rest, others.into()));
+        Statement::exists(one, has(self, one.into()) & later)
+    }
+}
