@@ -180,6 +180,12 @@ fn every_kind_of_game_is_explored_with_no_option() {
         ("grundys_game", "grundys_game", "n,win,grundy", "Each mark"),
         ("'(1,0),(0,1),(k,k)' --name a", "a", "k,x,y,win", "One slice"),
         ("'(1,0,0),(0,1,1)' --name a", "a", "x,y,z,win", "One slice"),
+        (
+            "'(a,b,c) -> {(a-i,b,c), (a+i,b-i,c), (a,b+i,c-i)} for i in 1..' --name a",
+            "a",
+            "a,b,c,win",
+            "One slice",
+        ),
         ("'left: 1,k; right: 2' --name a", "a", "k,n,win,outcome", "Outcome periods"),
         ("1,4 --score", "1-4-score", "n,score", "Score periods"),
         ("'n -> n-1, n+2 if n==4' --draws --name a", "a", "n,win,draw", "they draw"),

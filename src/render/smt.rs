@@ -29,7 +29,7 @@ pub fn verdicts_smt(checked: &Checked) -> Result<String> {
     if proofs.is_empty() {
         return Err(none("no claim is proved"));
     }
-    text += "(set-logic LIA)\n";
+
     for (verdict, (account, extent)) in proofs {
         if matches!(account.basis, Basis::Table) {
             return Err(none("the proof is a finite table"));
@@ -50,7 +50,7 @@ pub fn verdicts_smt(checked: &Checked) -> Result<String> {
             formulas.extend(Some(formula::smt(found)?).filter(|script| !formulas.contains(script)));
         }
     }
-    Ok(text + &joined(formulas.iter().map(|script| format!("\n(reset)\n{script}")), ""))
+    Ok(text + &joined(formulas.iter().map(|script| format!("\n{script}(reset)\n")), ""))
 }
 
 struct Script<'a>(&'a Account);
@@ -109,6 +109,7 @@ impl Script<'_> {
         }
     }
 
+    /// It stands alone, since solvers are weaker with quantifiers once they keep a stack.
     fn question(&self, Obligation { purpose, problem }: &Obligation) -> String {
         let asked = match purpose {
             Purpose::Fault => "a place where the rule or the claim cannot be computed",
@@ -137,7 +138,7 @@ impl Script<'_> {
         };
         let assertions = parts.iter().map(|part| format!("(assert {})\n", self.statement(part)));
         format!(
-            "\n; Is there {asked}?\n(push 1)\n{}(check-sat)\n(pop 1)\n",
+            "\n; Is there {asked}?\n(set-logic LIA)\n{}(check-sat)\n(reset)\n",
             String::from_iter(meanings.chain(declarations).chain(assertions))
         )
     }

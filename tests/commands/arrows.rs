@@ -153,6 +153,7 @@ fn a_bad_rule_is_refused_with_the_cause() {
         ("table 'n -> n-1' n=3 --overshoot", "lists of moves"),
         ("table 'n -> n/2 if n' n=3 --overshoot", "lists of moves"),
         ("table 'n -> n+1' n=0 --draws", "still growing after the limit of 1000000 moves: 0 → 1 → 2 → 3 → …"),
+        ("table 'n -> n+1, 2n+1' n=0 --draws", "still growing"),
         ("table 'left: 1' n=3", "no `right:`"),
         ("table 'left: 1; right: (x,y) -> (x-1,y)' n=3", "Left moves in (n), but Right in (x,y)"),
         ("table 'left: 1; right: 2;3' n=3", "expected the end"),

@@ -12,6 +12,9 @@ const LOST: Entry = 0;
 const WON: Entry = 1;
 pub(super) const DRAWN: Entry = 2;
 
+/// With so many positions found, it is worth asking whether they ever end.
+const MANY: usize = 50_000;
+
 struct Node {
     /// The position from which it was first reached, and the moves on that path that did not lower its size.
     parent: u32,
@@ -22,6 +25,26 @@ struct Node {
 }
 
 impl Explorer {
+    /// Follows moves that raise the size as little as they can. Where several grow, collecting by distance would fill
+    /// the memory before any path was long.
+    fn climb(&mut self, start: Key) -> Result<()> {
+        let (mut path, mut steps) = (vec![start], 0);
+        while path.len() <= MAX_RISES as usize {
+            let (key, mut next) = (path[path.len() - 1], None);
+            let size = self.board.keys.size(key);
+            steps += self.board.options(key, |keys, option, _| {
+                next = next
+                    .into_iter()
+                    .chain(Some((keys.size(option[0]), option[0])).filter(|own| own.0 > size))
+                    .min();
+            })?;
+            self.afford(steps, 0)?;
+            let Some((_, key)) = next else { return Ok(()) };
+            path.push(key);
+        }
+        Err(self.still_growing(&path))
+    }
+
     pub(super) fn work_backwards(&mut self, start: Key) -> Result<()> {
         let mut found = IndexSet::<Key, FxBuildHasher>::from_iter([start]);
         let mut nodes = vec![Node { parent: 0, rises: 0, open: 0, value: DRAWN }];
@@ -34,6 +57,9 @@ impl Explorer {
                     std::iter::successors(Some(index), |&own| (own > 0).then(|| nodes[own].parent as usize));
                 let path = Vec::from_iter(path.map(|own| found[own]));
                 return Err(self.still_growing(&Vec::from_iter(path.into_iter().rev())));
+            }
+            if index == MANY {
+                self.climb(start)?;
             }
             let (memo, size, mut can_move) = (&self.memo, self.board.keys.size(key), false);
             steps += self.board.options(key, |keys, option, _| {

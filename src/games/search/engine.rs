@@ -79,11 +79,25 @@ impl Engine {
             .as_ref()
             .and_then(|_| board.rule.sides[0].shapes(self.env(), &board.coordinates, Some(&corner)));
         let key = self.explorer.board.keys.key(&corner);
+        let (axis, mut spreads) = (self.axis, false);
         let listed = |side: usize| {
-            self.explorer.board.moves(key | side as Key, |_, _, _| {}).map_or(1, u128::from) + 8
+            let raises = |left: &[i128]| {
+                left.iter()
+                    .enumerate()
+                    .any(|(index, own)| index % corner.len() != axis && *own > corner[index % corner.len()])
+            };
+            self.explorer
+                .board
+                .moves(key | side as Key, |_, left, _| spreads |= raises(left))
+                .map_or(1, u128::from)
+                + 8
         };
         let each = shapes.map_or_else(|| (0..sides).map(listed).sum(), |shapes| shapes.len() as u128 + 1);
-        self.lines(position).saturating_mul(each).saturating_mul(heaps as u128)
+        // What leaves the heap may reach any other coordinate.
+        let reach = Vec::from_iter(
+            position.iter().map(|own| own.saturating_add(if spreads { heaps as i128 } else { 0 })),
+        );
+        self.lines(&reach).saturating_mul(each).saturating_mul(heaps as u128)
     }
 
     fn budget(&self, patience: u64) -> u128 {
