@@ -162,7 +162,10 @@ impl Methods {
         }
         if seeks_saltus {
             let table = horizon.table(solved, slots, Quantity::Grundy, false)?;
-            self.saltus = observe_saltus(&table, horizon);
+            let seen = observe_saltus(&table, horizon);
+            // With no saltus it is a plain period, which a list's own method has tested against far moves.
+            let is_overruled = is_list && seen.1 == 0 && seen.0.found().is_some();
+            self.saltus = if is_overruled { (self.best().periodicity(Quantity::Grundy), 0) } else { seen };
         }
         Ok(())
     }

@@ -170,6 +170,22 @@ fn a_bad_rule_is_refused_with_the_cause() {
     ] {
         refuses(words, why);
     }
-    says("solve 'm -> m-1' m=10^9 --max-memory 10M", 3, &["--max-memory"]);
-    says("solve 'm -> m-1' m=10^9 --max-steps 1000", 3, &["--max-steps"]);
+    says("solve 'm -> m-1 if m%7<m+1' m=10^9 --max-memory 10M", 3, &["--max-memory"]);
+    says("solve 'm -> m-1 if m%7<m+1' m=10^9 --max-steps 1000", 3, &["--max-steps"]);
+}
+
+#[test]
+fn no_period_is_observed_short_of_where_the_rule_changes() {
+    for words in [
+        "'1,2^i for i in 17..' --saltus",
+        "'1,1000^i for i in 2..' --saltus",
+        "'(1,0),(2^i,0) for i in 17..' y=0",
+        "'left: 1,2^i for i in 17..; right: 1'",
+        "'1, 2^i for i in 17..' --score",
+        "'n -> n-1, n-2 if bit_length(n)>20'",
+        "'(x,y) -> (x-1,y), (x-2,y) if x/100/100/100>0' y=0",
+    ] {
+        let found = out(&format!("periods {words} --max-heaps 4096 --format csv"));
+        assert!(found.contains("none") && !found.contains("observed"), "{words}: {found}");
+    }
 }

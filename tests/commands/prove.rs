@@ -140,3 +140,28 @@ fn linear_proofs_are_written_for_a_solver() {
     assert_eq!(folder.run("check 1..k --claim win --smt a.smt2").status, Some(1));
     assert!(!folder.path("a.smt2").exists());
 }
+
+#[test]
+fn a_claim_that_reads_no_heap_is_made_even_where_no_heap_is_left() {
+    for (words, claim) in [
+        ("1,2,k k=3.. n=k..50", "k<60 or period==3"),
+        ("1,2,k k=3.. n=0..50-k", "k<60"),
+        ("1,2,k k=3.. --where 'k<n and n<50'", "k<60 or period==3"),
+        ("'(x,y) -> (x-1,y),(x,y-2)' x=0.. y=x..50", "x<60"),
+    ] {
+        let ran =
+            run(&format!("check {words} --prove --claim '{claim}' --claim 'win or lose' --format json"));
+        let found = &serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["claims"][0];
+        assert_eq!(found["verdict"], "refuted", "{words}: {found}");
+    }
+}
+
+#[test]
+fn outcomes_of_a_family_are_proved_by_induction() {
+    for (rule, outcome) in [
+        ("left: k; right: k", r#"n/k%2 ? "N" : "P""#),
+        ("left: 1..k; right: 1..k+1", r#"n==0 ? "P" : n<=k ? "N" : "R""#),
+    ] {
+        says(&format!("check '{rule}' --prove --claim 'outcome==({outcome})'"), 0, &["proved for every k"]);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod moves;
 mod options;
+mod scale;
 mod shape;
 
 use std::fmt::{self, Display, Formatter};
@@ -79,15 +80,6 @@ impl Target {
 
     fn any(&self, test: &impl Fn(&Target) -> bool) -> bool {
         test(self) || self.children().1.iter().any(|child| child.any(test))
-    }
-
-    fn scale(&self, env: Env, along: usize) -> u128 {
-        let is_bound =
-            |own: &Expr| matches!(own.kind, Kind::Variable { slot, .. } if slot >= env.slots.len());
-        let value = |expr: &Expr| (!Node::Expr(expr).any(&is_bound)).then(|| expr.eval(env).ok())?;
-        let mut found = Vec::new();
-        self.nodes().into_iter().for_each(|node| node.thresholds(along, true, &value, &mut found));
-        found.into_iter().max().unwrap_or(0)
     }
 
     fn nodes(&self) -> Vec<Node<'_>> {

@@ -3,6 +3,7 @@
 use super::{Attempt, Halt, Prover};
 use crate::automata::{Statement, Term, Variable};
 use crate::error::Error;
+use crate::games::Reading;
 use crate::lang::Expression;
 use crate::logic::{Case, Reached, Step, Translator, some};
 use crate::phrase::{Setting, phrase};
@@ -17,12 +18,21 @@ pub(super) struct Domain {
     pub(super) given: Statement,
     /// The positions of which the claims speak.
     pub(super) within: Statement,
+    /// `within`, less what restricts the heap: a claim that reads no heap is made even where no heap is left.
+    pub(super) rows: Statement,
 }
 
 impl Default for Domain {
     fn default() -> Domain {
         let (parameters, position, values) = Default::default();
-        Domain { parameters, position, values, given: Statement::TRUE, within: Statement::TRUE }
+        Domain {
+            parameters,
+            position,
+            values,
+            given: Statement::TRUE,
+            within: Statement::TRUE,
+            rows: Statement::TRUE,
+        }
     }
 }
 
@@ -41,7 +51,7 @@ impl Domain {
     }
 }
 
-impl Prover<'_> {
+impl<'a> Prover<'a> {
     pub(super) fn read_domain(&mut self) -> Attempt<()> {
         let subject = self.subject;
         let is_coordinate = |slot: usize| subject.schema.coordinates.contains(&subject.names[slot]);
@@ -83,6 +93,7 @@ impl Prover<'_> {
             subject.schema.coordinates.iter().map(|name| self.translator.open(slot(name))).collect();
         self.domain.values = self.translator.slots.iter().map(|cases| cases[0].value.clone()).collect();
         for &slot in &coordinates {
+            self.domain.rows = self.domain.within.clone();
             let (range, value) = (&subject.ranges[slot], self.domain.values[slot].clone());
             self.domain.within = self.under_range(range.text(), |own| own.contains(&range.set, &value))?
                 & self.domain.within.clone();
@@ -90,6 +101,12 @@ impl Prover<'_> {
         for filter in
             subject.filters.iter().filter(|own| reads_from(own, &coordinates) && !reads_from(own, &[]))
         {
+            if !self.reads_heap(filter) {
+                let rows = [Step::Given(self.domain.rows.clone())];
+                let kept =
+                    self.read(filter.text(), |own| own.under(&rows, |own| own.truth(&filter.number)))?;
+                self.domain.rows = kept & self.domain.rows.clone();
+            }
             self.domain.within = self.under_range(filter.text(), |own| own.truth(&filter.number))?
                 & self.domain.within.clone();
         }
@@ -100,6 +117,22 @@ impl Prover<'_> {
             ));
         }
         Ok(())
+    }
+
+    /// Whether it speaks of single heaps, and not of whole rows. The heap is the coordinate that was given last.
+    pub(super) fn reads_heap(&self, expression: &Expression) -> bool {
+        let subject = self.subject;
+        let heap = (0..subject.ranges.len())
+            .rfind(|&slot| subject.schema.coordinates.contains(&subject.names[slot]));
+        let values = (subject.ranges.len()..)
+            .zip(subject.schema.readings())
+            .filter_map(|(slot, own)| matches!(own.1, Reading::Value(_)).then_some(slot));
+        !expression.probes.is_empty() || values.chain(heap).any(|slot| expression.reads(slot))
+    }
+
+    /// The filters that apply to `claim`.
+    pub(super) fn filters_of(&self, claim: &Expression) -> Vec<&'a Expression> {
+        self.subject.filters.iter().filter(|own| self.reads_heap(claim) || !self.reads_heap(own)).collect()
     }
 
     fn under_range(
@@ -118,7 +151,7 @@ impl Prover<'_> {
         self.translator.slots.truncate(subject.ranges.len());
         self.translator.slots.extend(slots);
         self.translator.partial = subject.names.len()..self.translator.slots.len();
-        for filter in &subject.filters {
+        for filter in self.filters_of(claim) {
             if !filter.probes.is_empty() {
                 let error = Error::undecided(phrase![Setting::Where, " reads another position"]);
                 return Err(Halt::Failed(error.help("put the condition in the claim, before `implies`")));

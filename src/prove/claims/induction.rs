@@ -41,7 +41,17 @@ impl Prover<'_> {
             return Err(Halt::Unfit);
         }
         let slots = subject.schema.readings().into_iter().map(|(_, reading)| match reading {
-            Reading::Value(quantity) => derived(quantity, level, self.value),
+            Reading::Value(quantity) => {
+                let exists = if level == Quantity::Outcome {
+                    Statement::at_most(self.value, 3)
+                } else {
+                    Statement::TRUE
+                };
+                derived(quantity, level, self.value)
+                    .into_iter()
+                    .filter_map(|own| own.given(exists.clone()))
+                    .collect()
+            }
             _ => Vec::new(),
         });
         let (everywhere, moves) = (self.claim(claim, slots.collect())?, self.moves()?);

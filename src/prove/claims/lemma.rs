@@ -168,11 +168,14 @@ impl Prover<'_> {
     }
 
     fn follows(&mut self, claim: &Expression, lemmas: &[Lemma]) -> Attempt<()> {
-        let (given, mut least) = (self.domain.given.clone(), None);
+        let (given, within, mut least) = (self.domain.given.clone(), self.domain.within.clone(), None);
         for lemma in lemmas {
             self.domain.given = given.clone() & lemma.covers.clone();
+            if !self.reads_heap(claim) {
+                self.domain.within = self.domain.rows.clone();
+            }
             let found = self.exception(claim, lemma);
-            self.domain.given = given.clone();
+            (self.domain.given, self.domain.within) = (given.clone(), within.clone());
             least = least.into_iter().chain(found?).min_by_key(|values: &Vec<(_, Term)>| {
                 Vec::from_iter(values.iter().map(|own| own.1.constant()))
             });

@@ -290,7 +290,7 @@ impl<'a> Prover<'a> {
         let all = (self.subject.ranges.len()..)
             .zip(self.subject.schema.readings())
             .map(|(slot, known)| (slot, known.1));
-        all.filter(|&(slot, _)| claim.reads(slot) || self.subject.filters.iter().any(|own| own.reads(slot)))
+        all.filter(|&(slot, _)| claim.reads(slot) || self.filters_of(claim).iter().any(|own| own.reads(slot)))
             .collect()
     }
 
