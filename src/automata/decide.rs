@@ -3,35 +3,12 @@
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+use super::Decided;
 use super::automaton::{Automaton, Budget};
-use super::moduli;
-use super::statement::{Numeration, Relation, Statement};
-use super::term::{Term, Variable, Variables};
-use super::{Decided, Obstacle};
+use super::problem::{Problem, Split};
+use super::statement::{Numeration, Statement};
+use super::term::{Term, Variable};
 use crate::limits::Cancel;
-
-/// A statement in which nothing is multiplied or divided by a variable.
-#[derive(Clone, Debug)]
-pub(crate) struct Problem {
-    pub(crate) statement: Statement,
-    /// The free variables that it has lost, in that order.
-    pub(crate) splits: Vec<Split>,
-    /// The divisors that were removed.
-    pub(crate) moduli: Vec<Term>,
-    /// Its new variables for the products that were divisors.
-    pub(crate) products: Vec<(Variable, Term)>,
-    /// `None` if it speaks of no digits.
-    pub(crate) numeration: Option<Numeration>,
-}
-
-/// `variable` is `quotient`·`modulus` + `remainder`.
-#[derive(Clone, Debug)]
-pub(crate) struct Split {
-    pub(crate) variable: Variable,
-    pub(crate) modulus: Term,
-    pub(crate) quotient: Variable,
-    pub(crate) remainder: Variable,
-}
 
 pub(crate) struct Decider {
     pub(crate) budget: Budget,
@@ -47,35 +24,6 @@ impl Decider {
             known: FxHashMap::default(),
             known_bytes: 0,
         }
-    }
-
-    /// The problem whose solutions are those of `given` and `statement` together. `given` speaks only of the
-    /// `parameters`, and so does every divisor.
-    pub(crate) fn problem(
-        &mut self,
-        given: &Statement,
-        statement: Statement,
-        parameters: &[Variable],
-        variables: &Variables,
-    ) -> Decided<Problem> {
-        let mut problem = moduli::remove(self, given, statement, parameters, variables.clone())?;
-        let speaks_of = |numeration: &Numeration| {
-            problem.statement.has(&|part| match part {
-                Statement::Digits(Relation::Lowest(own), _) => own == numeration,
-                Statement::Digits(relation, _) => {
-                    (*relation == Relation::Shifted) == (*numeration == Numeration::Fibonacci)
-                }
-                _ => false,
-            })
-        };
-        problem.numeration = match Vec::from_iter(
-            [Numeration::Binary, Numeration::Fibonacci].into_iter().filter(speaks_of),
-        )[..]
-        {
-            [_, _] => return Err(Obstacle::TwoNumerations),
-            ref found => found.first().copied(),
-        };
-        Ok(problem)
     }
 
     pub(super) fn automaton(&mut self, statement: &Statement, numeration: Numeration) -> Decided<Automaton> {

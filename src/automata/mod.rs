@@ -8,7 +8,7 @@
 //! | file | job |
 //! |---|---|
 //! | `term`, `statement` | the language |
-//! | `moduli` | rewrites division by a term in the parameters, which no automaton can do, into cases |
+//! | `moduli`, `problem` | rewrites division by a term in the parameters, which no automaton can do, into cases |
 //! | `atoms` | the automaton of one comparison or relation; only this depends on the digits |
 //! | `automaton` | product, complement, projection and minimisation |
 //! | `decide` | the walk along the tree, and reading off a least solution |
@@ -17,12 +17,14 @@ mod atoms;
 mod automaton;
 mod decide;
 mod moduli;
+mod problem;
 mod statement;
 mod term;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use decide::{Decider, Problem, Split};
+pub(crate) use decide::Decider;
+pub(crate) use problem::{Problem, Split};
 pub(crate) use statement::{Counted, Division, Numeration, Relation, Statement, Test};
 pub(crate) use term::{Term, Variable, Variables};
 

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::decide::{Decider, Problem, Split};
-use super::statement::{Division, Numeration, Statement};
+use super::decide::Decider;
+use super::problem::{Problem, Split};
+use super::statement::{Division, Numeration, Relation, Statement};
 use super::term::{Term, Variable, Variables};
 use super::{Decided, Obstacle};
 
@@ -133,7 +134,38 @@ impl Knowledge {
     }
 }
 
-pub(super) fn remove(
+impl Decider {
+    /// The problem whose solutions are those of `given` and `statement` together. `given` speaks only of the
+    /// `parameters`, and so does every divisor.
+    pub(crate) fn problem(
+        &mut self,
+        given: &Statement,
+        statement: Statement,
+        parameters: &[Variable],
+        variables: &Variables,
+    ) -> Decided<Problem> {
+        let mut problem = remove(self, given, statement, parameters, variables.clone())?;
+        let speaks_of = |numeration: &Numeration| {
+            problem.statement.has(&|part| match part {
+                Statement::Digits(Relation::Lowest(own), _) => own == numeration,
+                Statement::Digits(relation, _) => {
+                    (*relation == Relation::Shifted) == (*numeration == Numeration::Fibonacci)
+                }
+                _ => false,
+            })
+        };
+        problem.numeration = match Vec::from_iter(
+            [Numeration::Binary, Numeration::Fibonacci].into_iter().filter(speaks_of),
+        )[..]
+        {
+            [_, _] => return Err(Obstacle::TwoNumerations),
+            ref found => found.first().copied(),
+        };
+        Ok(problem)
+    }
+}
+
+fn remove(
     decider: &mut Decider,
     given: &Statement,
     statement: Statement,

@@ -18,6 +18,7 @@ mod sequence;
 #[cfg(test)]
 mod tests;
 mod texts;
+mod thresholds;
 mod tree;
 
 pub(crate) use arrow::{Arrow, Interval, Shape, Target};

@@ -242,7 +242,7 @@ pub(super) fn too_deep(span: Span) -> Box<Fault> {
 }
 
 impl<'a> Node<'a> {
-    fn children(self) -> Vec<Node<'a>> {
+    pub(super) fn children(self) -> Vec<Node<'a>> {
         let exprs = |found: &[Option<&'a Expr>]| found.iter().flatten().copied().map(Node::Expr).collect();
         match self {
             Node::Expr(expr) => match &expr.kind {
@@ -299,33 +299,6 @@ impl<'a> Node<'a> {
 
     pub(super) fn reads(self, wanted: usize) -> bool {
         self.any(&|expr| matches!(expr.kind, Kind::Variable { slot, .. } if slot == wanted))
-    }
-
-    /// Adds the size of each number at which what reads `slot` may change its course: any number beside it
-    /// under an operator other than a sum, a product or a power.
-    pub(super) fn thresholds(
-        self,
-        slot: usize,
-        is_rough: bool,
-        value: &impl Fn(&Expr) -> Option<i128>,
-        found: &mut Vec<u128>,
-    ) {
-        if let Node::Expr(expr) = self
-            && !self.reads(slot)
-            && let Some(value) = value(expr)
-        {
-            return found.extend(is_rough.then_some(value.unsigned_abs()));
-        }
-        let is_smooth = match self {
-            Node::Expr(expr) => matches!(
-                expr.kind,
-                Kind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Power, ..)
-                    | Kind::Unary(Unary::Negate, _)
-            ),
-            Node::Set(set) => !matches!(&set.kind, SetKind::Except(..) | SetKind::If(..)),
-        };
-        let is_rough = is_rough || (!is_smooth && self.reads(slot));
-        self.children().into_iter().for_each(|child| child.thresholds(slot, is_rough, value, found));
     }
 
     /// Adds the names that no `for` binds, each once, in the order written.
@@ -410,27 +383,6 @@ impl Set {
 
     pub(crate) fn reads(&self, slot: usize) -> bool {
         Node::Set(self).reads(slot)
-    }
-
-    /// The numbers near which the set may change its course as `slot` grows.
-    pub(crate) fn thresholds(
-        &self,
-        slot: usize,
-        value: impl Fn(&Expr) -> Option<i128>,
-        known: usize,
-    ) -> Vec<u128> {
-        // What a `for` binds has a later slot, and no value here.
-        let is_bound = |expr: &Expr| {
-            Node::Expr(expr).any(&|own| matches!(own.kind, Kind::Variable { slot, .. } if slot >= known))
-        };
-        let mut found = Vec::new();
-        Node::Set(self).thresholds(
-            slot,
-            false,
-            &|expr| if is_bound(expr) { None } else { value(expr) },
-            &mut found,
-        );
-        found
     }
 
     /// Whether any part of it is written without an end.

@@ -24,10 +24,10 @@ impl Extent {
             .domains
             .iter()
             .filter(|own| per_cell || own.name != self.along)
-            .partition(|own| own.is_number);
+            .partition(|own| own.is_single);
         let range = |own: &Domain| match &own.start {
             Some(start) => format!("{} ≥ {start}", own.name),
-            None => format!("{} {} {}", own.name, if own.is_number { "=" } else { "in" }, own.text()),
+            None => format!("{} {} {}", own.name, own.relation(), own.text()),
         };
         let parts = [(" for every ", free), (" at ", fixed)].into_iter().filter(|own| !own.1.is_empty());
         let text = joined(
@@ -77,7 +77,10 @@ impl Account {
             Basis::Table => {
                 return vec!["There are finitely many cases, and the DP agrees with each.".to_string()];
             }
-            Basis::Arithmetic => vec!["The claim reads nothing of the game.".to_string()],
+            Basis::Periods => {
+                return vec!["There are finitely many sequences, and the period of each is settled by an exact argument.".to_string()];
+            }
+            Basis::Arithmetic => vec!["The claim is true whatever the values of the game are.".to_string()],
             Basis::Claim(claim) => vec![format!(
                 "It follows from the claim {}, which is proved.",
                 joined(claim.split_whitespace(), " ")

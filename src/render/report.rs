@@ -51,10 +51,6 @@ pub fn report(found: &Exploration, letters: Option<[char; 2]>) -> String {
     Report::new(found, letters).markdown(command(&found.asked, letters))
 }
 
-fn relation(domain: &Domain) -> &'static str {
-    if domain.is_number { "=" } else { "in" }
-}
-
 struct Report<'a> {
     found: &'a Exploration,
     job: &'a Job,
@@ -133,7 +129,7 @@ impl<'a> Report<'a> {
             format!(
                 "{} {} {}{}",
                 domain.name,
-                relation(&domain),
+                domain.relation(),
                 domain.text(),
                 if is_default { " (default)" } else { "" }
             )
@@ -236,7 +232,7 @@ impl<'a> Report<'a> {
             "No move may take more than the heap holds."
         };
         let range =
-            |own: Domain| format!("{} {} {}", Markdown.escape(&own.name), relation(&own), code(own.text()));
+            |own: Domain| format!("{} {} {}", Markdown.escape(&own.name), own.relation(), code(own.text()));
         let over = joined(self.job.domains().into_iter().map(range), ", ");
         let filter =
             self.job.filter.text.as_ref().map_or(String::new(), |filter| format!(", where {}", code(filter)));

@@ -31,7 +31,7 @@ pub fn verdicts_smt(checked: &Checked) -> Result<String> {
     }
 
     for (verdict, (account, extent)) in proofs {
-        if matches!(account.basis, Basis::Table) {
+        if matches!(account.basis, Basis::Table | Basis::Periods) {
             return Err(none("the proof is a finite table"));
         }
         if account.obligations.iter().any(|own| own.problem.numeration.is_some()) {

@@ -15,7 +15,10 @@ use crate::text::{counted, joined, printable};
 /// The report of [`check`](crate::query::check).
 pub fn verdicts(Checked { game, domains, claimed, verdicts }: &Checked) -> String {
     let over = |domains: &[Domain]| {
-        joined(domains.iter().map(|domain| format!("{} in {}", domain.name, domain.text())), "; ")
+        joined(
+            domains.iter().map(|domain| format!("{} {} {}", domain.name, domain.relation(), domain.text())),
+            "; ",
+        )
     };
     let tested = |verdict: &Verdict| {
         verdict
@@ -98,13 +101,28 @@ fn nearby(Counterexample { place, nearby, .. }: &Counterexample) -> Option<Strin
         }
         _ => row(quantity.name(), &|own| Some(quantity.cell(own.values[index].1?).to_string())),
     }));
-    rows.extend(
-        first.holds.map(|_| row("claim", &|own| Some(if own.holds?? { "ok" } else { "NO" }.to_string()))),
-    );
+    rows.extend(first.holds.map(|_| {
+        row("claim", &|own| {
+            Some(
+                if !own.is_kept {
+                    "-"
+                } else if own.holds?? {
+                    "ok"
+                } else {
+                    "NO"
+                }
+                .to_string(),
+            )
+        })
+    }));
     Some(Markup::Text.sideways(&rows))
 }
 
 impl Domain {
+    pub(super) fn relation(&self) -> &'static str {
+        if self.is_single { "=" } else { "in" }
+    }
+
     pub(super) fn text(&self) -> &str {
         self.values.as_deref().unwrap_or("the input")
     }
@@ -145,7 +163,11 @@ impl Verdict {
     /// The lines that explain the summary; none if the claim only holds.
     pub(super) fn details(&self) -> Vec<String> {
         if let Some(proof) = &self.proof {
-            return proof.0.lines(&proof.1);
+            let is_vacuous = self.compared == 0 && proof.1.filter.is_some();
+            let doubt = is_vacuous.then(|| {
+                "The filter keeps none of the first positions, so the claim may be about nothing.".to_string()
+            });
+            return proof.0.lines(&proof.1).into_iter().chain(doubt).collect();
         }
         let Some(found) = &self.counterexample else {
             return joined(self.unproved.as_ref().or(self.first_undecided.as_ref()), "")

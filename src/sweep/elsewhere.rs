@@ -2,18 +2,11 @@
 
 use num_bigint::BigUint;
 
-use super::point::Point;
+use super::point::{Point, Spare};
 use crate::error::Result;
 use crate::games::{Line, Needs, Quantity, Reading, Solved};
 use crate::lang::{Columns, Env, Expression, HeapRange};
 use crate::sequence::{Column, UNKNOWN};
-
-pub(super) struct Spare {
-    needs: Needs,
-    solved: Box<dyn Solved>,
-    /// Those of the game that it holds.
-    parameters: Option<Vec<(usize, i128)>>,
-}
 
 impl Point<'_> {
     /// Gives `ask` another solver that has been started on this point's game.

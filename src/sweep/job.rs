@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::grid::{Dimension, Grid, Shard};
 use crate::error::{Error, Result};
 use crate::games::{Description, Needs, Quantity, Reading, Rule, Schema};
-use crate::lang::{Env, Expression, HeapRange, Probe, SetExpression, Texts};
+use crate::lang::{Env, Expression, HeapRange, Probe, SetExpression, SetKind, Texts};
 use crate::phrase::{Setting, phrase};
 use crate::text::counted;
 
@@ -45,6 +45,8 @@ pub struct Domain {
     pub is_number: bool,
     /// Its first value, if it has every one from there on.
     pub start: Option<String>,
+    /// Whether it is one value, which may depend on other variables.
+    pub(crate) is_single: bool,
 }
 
 impl Domain {
@@ -59,6 +61,7 @@ impl Domain {
             }),
             is_number: values.is_some_and(SetExpression::is_number),
             start: values.and_then(SetExpression::start),
+            is_single: values.is_some_and(|values| matches!(values.set.kind, SetKind::One(_))),
         }
     }
 }
@@ -205,9 +208,7 @@ impl Job {
 
     /// `needs`, and what `expression` reads.
     pub(crate) fn needing(&self, mut needs: Needs, expression: &Expression) -> Needs {
-        let reads =
-            |(slot, name): (usize, &String)| self.schema.is_positional(name) && expression.reads(slot);
-        needs.positions |= self.scope.iter().enumerate().any(reads);
+        needs.positions |= expression.reads(self.heap_slot());
         self.readings()
             .filter(|known| expression.reads(known.0))
             .fold(needs, |needs, known| needs.with(known.1))

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::context::LastGame;
 use super::cursor::Cursor;
-use super::elsewhere::Spare;
+
 use super::job::Job;
 use crate::error::{Error, Result};
 use crate::games::{Line, Needs, Quantity, Reading, Solved};
@@ -17,6 +17,14 @@ use crate::limits::Cancel;
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
 use crate::sequence::{Column, Evidence, Periodicity, UNKNOWN};
+
+/// A solver for [other positions](super::elsewhere).
+pub(super) struct Spare {
+    pub(super) needs: Needs,
+    pub(super) solved: Box<dyn Solved>,
+    /// Those of the game that it holds.
+    pub(super) parameters: Option<Vec<(usize, i128)>>,
+}
 
 /// One worker's current point. Its storage is reused for the next, and so is its solution if the game is the same.
 pub(crate) struct Point<'j> {
@@ -236,6 +244,12 @@ impl<'j> Point<'j> {
             }
         }
         slots
+    }
+
+    /// Whether the filter keeps a heap that has these values.
+    pub(crate) fn keeps(&self, heap: &BigUint, value: impl Fn(Quantity) -> Option<i128>) -> bool {
+        let slots = self.slots_at(Some(heap), |own| self.needs.values.contains(&own).then(|| value(own))?);
+        self.job.filter.cells.iter().all(|part| !matches!(self.value(part, &slots), Ok(Value::Number(0))))
     }
 
     /// `expression`, with what it says of periods that do not exist settled.

@@ -6,6 +6,12 @@ const WYTHOFF: &str = "'(x,y) -> {(x-i,y), (x,y-i), (x-i,y-i)} for i in 1..'";
 const KAYLES: &str = "'n -> split(a, n-t-a) for t in 1..2 for a in 0..n-t'";
 
 #[test]
+fn a_far_coordinate_is_folded_whichever_is_given_last() {
+    let grundy = |ranges: &str| printed(&format!("solve '(0,2),(3,1)' {ranges} --print grundy"));
+    assert_eq!(grundy("y=10^15..10^15+7 x=6"), grundy("x=6 y=1000..1007"));
+}
+
+#[test]
 fn known_games_have_their_known_values() {
     let cases = project_file("tests/cases/games.jsonl");
     for case in cases.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {

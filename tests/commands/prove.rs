@@ -3,6 +3,22 @@
 use crate::{Folder, out, project_file, refuses, run, says};
 
 #[test]
+fn a_verdict_says_no_more_than_was_shown() {
+    says("check nim --prove --claim 'grundy_period != 1'", 0, &["the period of each is settled"]);
+    says("check 'n -> n-3..n-1' --prove --claim 'n<300 or grundy>=0'", 0, &["whatever the values"]);
+    says("check 1,2 --prove --where 'lose and n%3==1' --claim 'n<0'", 0, &["may be about nothing"]);
+    says("check 1,2 n=0..10 --where win --claim 'n%3!=0 and n!=7'", 1, &["ok  ok   -  NO  ok   -"]);
+    says("check 1,2 --prove --claim LWW", 2, &["n has no end"]);
+    says("check '(1,0),(0,1)' y=0.. x=y --claim 'lose iff (x+y)%2 == 0'", 0, &["for every y ≥ 0 at x = y"]);
+}
+
+#[test]
+fn a_claim_that_reads_no_heap_is_about_whole_rows() {
+    says("check '(1,0),(0,1)' x=0..3 --claim 'period == 2 + x/4'", 0, &["4 points compared"]);
+    says("check '(1,0),(0,2)' x=0.. y=x..50 --claim 'x<60' --claim 'win or lose'", 1, &["refuted at x=60\n"]);
+}
+
+#[test]
 fn known_claims_have_their_known_verdicts() {
     let cases = project_file("tests/cases/claims.jsonl");
     for case in cases.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {

@@ -19,13 +19,12 @@ pub(super) const FAR: i128 = 1 << 16;
 pub(super) struct Engine {
     pub(super) explorer: Explorer,
     pub(super) lattice: Option<Lattice>,
-    /// The coordinate that lines run along.
-    pub(super) axis: usize,
+
     /// Without it, values that are not 0 may all be given as 1.
     pub(super) wants_grundy: bool,
     pub(super) limits: Limits,
-    /// A line whose far heaps were asked for, and the cycle that it and all below it share, if one was proved.
-    pub(super) folded: Option<(Vec<i128>, Option<Cycle>)>,
+    /// An axis and a line whose far heaps were asked for, and the cycle that it and all below it share, if one was proved.
+    pub(super) folded: Option<(usize, Vec<i128>, Option<Cycle>)>,
 }
 
 pub(super) fn check_position(position: &[i128]) -> Result<()> {
@@ -39,23 +38,28 @@ pub(super) fn check_position(position: &[i128]) -> Result<()> {
     }
 }
 
+fn with_heap(axis: usize, position: &[i128], heap: i128) -> Vec<i128> {
+    position.iter().enumerate().map(|(index, &own)| if index == axis { heap } else { own }).collect()
+}
+
+/// The lines along `axis` that play can reach from that of `position`, if no move raises a coordinate.
+fn lines(axis: usize, position: &[i128]) -> u128 {
+    with_heap(axis, position, 0).iter().fold(1, |lines, &own| lines.saturating_mul(own as u128 + 1))
+}
+
 impl Engine {
     fn env(&self) -> Env<'_> {
         Env { slots: &self.explorer.board.slots, steps: self.limits.steps }
     }
 
-    fn with_heap(&self, position: &[i128], heap: i128) -> Vec<i128> {
-        position.iter().enumerate().map(|(axis, &own)| if axis == self.axis { heap } else { own }).collect()
-    }
-
     /// The most that a move takes along the line, if every position has the same finitely many moves and none
     /// raises a coordinate.
-    fn window(&self) -> Option<usize> {
+    fn window(&self, axis: usize) -> Option<usize> {
         let board = &self.explorer.board;
         let sides = board.rule.sides.iter().map(|side| side.shapes(self.env(), &board.coordinates, None));
         let largest = |shape: Shape| {
             let Shape::Run { first, step, count } = shape else { return None };
-            first[self.axis].checked_add(step[self.axis].checked_mul(count? - 1)?)?.max(1).try_into().ok()
+            first[axis].checked_add(step[axis].checked_mul(count? - 1)?)?.max(1).try_into().ok()
         };
         sides
             .collect::<Option<Vec<_>>>()?
@@ -64,22 +68,17 @@ impl Engine {
             .try_fold(1, |most: usize, shape| Some(most.max(largest(shape)?)))
     }
 
-    /// The lines that play can reach from that of `position`, if no move raises a coordinate.
-    fn lines(&self, position: &[i128]) -> u128 {
-        self.with_heap(position, 0).iter().fold(1, |lines, &own| lines.saturating_mul(own as u128 + 1))
-    }
-
     /// About how many steps the first `heaps` of a line take, with the lines below it. It does not depend on what
     /// is known already.
-    fn cost(&mut self, position: &[i128], heaps: usize) -> u128 {
-        let (corner, board) = (self.with_heap(position, heaps as i128), &self.explorer.board);
+    fn cost(&mut self, axis: usize, position: &[i128], heaps: usize) -> u128 {
+        let (corner, board) = (with_heap(axis, position, heaps as i128), &self.explorer.board);
         let sides = board.rule.sides.len();
         let shapes = self
             .lattice
             .as_ref()
             .and_then(|_| board.rule.sides[0].shapes(self.env(), &board.coordinates, Some(&corner)));
         let key = self.explorer.board.keys.key(&corner);
-        let (axis, mut spreads) = (self.axis, false);
+        let mut spreads = false;
         let listed = |side: usize| {
             let raises = |left: &[i128]| {
                 left.iter()
@@ -97,24 +96,24 @@ impl Engine {
         let reach = Vec::from_iter(
             position.iter().map(|own| own.saturating_add(if spreads { heaps as i128 } else { 0 })),
         );
-        self.lines(&reach).saturating_mul(each).saturating_mul(heaps as u128)
+        lines(axis, &reach).saturating_mul(each).saturating_mul(heaps as u128)
     }
 
     fn budget(&self, patience: u64) -> u128 {
         u128::from(self.limits.steps) * u128::from(patience) / u128::from(self.limits.haste)
     }
 
-    pub(super) fn horizon(&mut self, position: &[i128]) -> Horizon {
+    pub(super) fn horizon(&mut self, axis: usize, position: &[i128]) -> Horizon {
         const MOST_HEAPS: usize = 1 << 16;
         let stages =
             std::iter::successors(Some(32), |heaps| Some(2 * heaps)).take_while(|&heaps| heaps <= MOST_HEAPS);
         // The sums that a heap can split into grow too fast to be estimated.
         let is_small = !self.explorer.board.is_additive && self.explorer.board.rule.splits();
         let heaps = stages
-            .take_while(|&heaps| !is_small && self.cost(position, heaps) <= self.budget(4))
+            .take_while(|&heaps| !is_small && self.cost(axis, position, heaps) <= self.budget(4))
             .last()
             .unwrap_or(16);
-        let corner = self.with_heap(position, heaps as i128);
+        let corner = with_heap(axis, position, heaps as i128);
         let board = &mut self.explorer.board;
         board.coordinates.iter().zip(position).for_each(|(&slot, &value)| board.slots[slot] = value);
         let board = &self.explorer.board;
@@ -122,14 +121,14 @@ impl Engine {
             let shapes = side.shapes(self.env(), &board.coordinates, Some(&corner));
             shapes.is_some_and(|shapes| shapes.iter().all(|shape| matches!(shape, Shape::Run { .. })))
         });
-        Horizon { heaps, scale: board.rule.scale(self.env(), board.coordinates[self.axis]), is_uniform }
+        Horizon { heaps, scale: board.rule.scale(self.env(), board.coordinates[axis]), is_uniform }
     }
 
     /// The values at the last `window` heaps of this line and of all below it, for each side, decide all later ones.
     /// So when those come again, a cycle is proved. Without `grundy`, only who wins is compared.
-    pub(super) fn prove(&mut self, position: &[i128], grundy: bool) -> Result<Option<Cycle>> {
-        let Some(window) = self.window() else { return Ok(None) };
-        let (board, lines) = (&self.explorer.board, self.lines(position));
+    pub(super) fn prove(&mut self, axis: usize, position: &[i128], grundy: bool) -> Result<Option<Cycle>> {
+        let Some(window) = self.window(axis) else { return Ok(None) };
+        let (board, lines) = (&self.explorer.board, lines(axis, position));
         let (sides, is_exact) =
             (board.rule.sides.len(), grundy || board.has_scores || board.convention.draws);
         let (mut values, mut heaps) = (Vec::new(), window.saturating_mul(4).max(32));
@@ -137,22 +136,22 @@ impl Engine {
             let bytes = lines.saturating_mul(heaps as u128).saturating_mul(64 * sides as u128);
             let is_affordable = match self.limits.heaps {
                 Some(most) => heaps as u64 / 2 < most,
-                None => self.cost(position, heaps) <= self.budget(40),
+                None => self.cost(axis, position, heaps) <= self.budget(40),
             };
             if !is_affordable || bytes > self.limits.memory.into() {
                 return Ok(None);
             }
             let (width, end) =
                 (lines as usize * sides, self.limits.heaps.map_or(heaps, |most| heaps.min(most as usize)));
-            let mut below = self.with_heap(position, 0);
+            let mut below = with_heap(axis, position, 0);
             for (heap, mut line) in
                 (values.len() / width..end).flat_map(|heap| (0..lines as i128).map(move |line| (heap, line)))
             {
-                for (axis, own) in below.iter_mut().enumerate() {
-                    if axis == self.axis {
+                for (index, own) in below.iter_mut().enumerate() {
+                    if index == axis {
                         *own = heap as i128
                     } else {
-                        (*own, line) = (line % (position[axis] + 1), line / (position[axis] + 1))
+                        (*own, line) = (line % (position[index] + 1), line / (position[index] + 1))
                     }
                 }
                 for side in 0..sides {
@@ -168,12 +167,18 @@ impl Engine {
     }
 
     /// A cycle of the line of `position`, for its far heaps.
-    pub(super) fn cycle(&mut self, position: &[i128]) -> Result<Option<Cycle>> {
-        let line = self.with_heap(position, 0);
+    pub(super) fn cycle(&mut self, axis: usize, position: &[i128]) -> Result<Option<Cycle>> {
+        let line = with_heap(axis, position, 0);
         let is_below = |top: &[i128]| line.iter().zip(top).all(|(own, top)| own <= top);
         match &self.folded {
-            Some((top, cycle)) if *top == line || (cycle.is_some() && is_below(top)) => Ok(*cycle),
-            _ => self.prove(&line, self.wants_grundy).inspect(|&cycle| self.folded = Some((line, cycle))),
+            Some((own, top, cycle))
+                if *own == axis && (*top == line || (cycle.is_some() && is_below(top))) =>
+            {
+                Ok(*cycle)
+            }
+            _ => self
+                .prove(axis, &line, self.wants_grundy)
+                .inspect(|&cycle| self.folded = Some((axis, line, cycle))),
         }
     }
 
@@ -198,10 +203,11 @@ impl Engine {
     pub(super) fn value(&mut self, parts: &[i128], side: usize) -> Result<i128> {
         let coordinates = self.explorer.board.coordinates.len();
         if parts.len() == coordinates {
-            let is_far = parts[self.axis] >= FAR && (coordinates == 1 || !self.is_tabled(parts));
-            return match if is_far { self.cycle(parts)? } else { None } {
+            let axis = (0..coordinates).max_by_key(|&axis| parts[axis]).unwrap_or(0);
+            let is_far = parts[axis] >= FAR && (coordinates == 1 || !self.is_tabled(parts));
+            return match if is_far { self.cycle(axis, parts)? } else { None } {
                 Some(cycle) => self.computed(
-                    &self.with_heap(parts, cycle.near(&BigUint::from(parts[self.axis] as u128)) as i128),
+                    &with_heap(axis, parts, cycle.near(&BigUint::from(parts[axis] as u128)) as i128),
                     side,
                 ),
                 None => self.computed(parts, side),

@@ -64,7 +64,7 @@ impl Searched {
         let lattice = (is_impartial && !rule.is_list())
             .then(|| Lattice::new(&coordinates, wants_grundy, convention.misere, limits.memory));
         let explorer = Explorer::new(board, limits, is_brief);
-        let engine = RefCell::new(Engine { explorer, lattice, axis, wants_grundy, limits, folded: None });
+        let engine = RefCell::new(Engine { explorer, lattice, wants_grundy, limits, folded: None });
         Ok(Searched {
             engine,
             coordinates,
@@ -92,7 +92,7 @@ impl Searched {
     }
 
     pub(super) fn horizon(&self, slots: &[i128]) -> Result<Horizon> {
-        Ok(self.engine.borrow_mut().horizon(&self.origin(slots)?))
+        Ok(self.engine.borrow_mut().horizon(self.axis, &self.origin(slots)?))
     }
 
     /// With draws, `Win` gives `DRAWN` for a draw.
@@ -108,7 +108,9 @@ impl Searched {
 
     fn prove(&self, quantity: Quantity, mut position: Vec<i128>) -> Result<Option<(Cycle, Vec<i128>)>> {
         let engine = &mut *self.engine.borrow_mut();
-        let Some(cycle) = engine.prove(&position, quantity == Quantity::Grundy)? else { return Ok(None) };
+        let Some(cycle) = engine.prove(self.axis, &position, quantity == Quantity::Grundy)? else {
+            return Ok(None);
+        };
         let values = (0..cycle.preperiod + cycle.period).map(|heap| {
             position[self.axis] = heap as i128;
             self.value(engine, quantity, &position)
@@ -144,7 +146,7 @@ impl Solved for Searched {
         let (largest, count) = (heaps.largest().to_i128(), heaps.count.to_usize().unwrap_or(usize::MAX));
         position[self.axis] = largest.unwrap_or(i128::MAX);
         let may_be_tabled = heaps.step.is_one()
-            && (position.len() > 1 || position[0] < FAR || engine.cycle(&position)?.is_none());
+            && (position.len() > 1 || position[0] < FAR || engine.cycle(self.axis, &position)?.is_none());
         if may_be_tabled
             && engine.is_tabled(&position)
             && let Some(lattice) = &engine.lattice
@@ -158,7 +160,8 @@ impl Solved for Searched {
         for index in 0..count {
             position[self.axis] = match near {
                 Some((first, step)) => first + step * index as i128,
-                None => engine.cycle(&position)?.ok_or_else(too_large)?.near(&heaps.heap(index)) as i128,
+                None => engine.cycle(self.axis, &position)?.ok_or_else(too_large)?.near(&heaps.heap(index))
+                    as i128,
             };
             values.push(self.value(engine, quantity, &position)?);
         }

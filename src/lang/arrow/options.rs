@@ -10,10 +10,15 @@ use crate::phrase::{Setting, phrase};
 /// A range shorter than this is quicker to go through than to cut where its moves cease to exist.
 const SHORT: u128 = 64;
 
+/// Building a set takes about as long as so many moves.
+const SET_STEPS: u64 = 12;
+
 struct Walk<'a> {
     slots: &'a mut Vec<i128>,
     limit: u64,
     steps: u64,
+    /// In steps, but outside the limit.
+    work: u64,
     /// The coordinates of each part of the option being built.
     parts: Vec<i128>,
     is_splitting: bool,
@@ -41,6 +46,7 @@ impl Target {
             slots,
             limit,
             steps: 1,
+            work: 0,
             parts: Vec::new(),
             is_splitting: false,
             is_gathering: false,
@@ -48,7 +54,7 @@ impl Target {
             points: 0,
             each,
         };
-        let steps = walk.visit(self).map(|()| walk.steps);
+        let steps = walk.visit(self).map(|()| walk.steps + walk.work);
         slots.truncate(known);
         steps
     }
@@ -157,6 +163,7 @@ impl Walk<'_> {
                 fix,
             ));
         }
+        self.work += if members.is_endless() { 8 * SET_STEPS } else { 0 };
         let is_emptied =
             self.overshoots && heap > 0 && members.between(heap + 1, i128::MAX).next().transpose()?.is_some();
         for run in self
@@ -170,6 +177,10 @@ impl Walk<'_> {
     }
 
     fn visit(&mut self, target: &Target) -> Faulty<()> {
+        if let Target::Take { moves: set, .. } | Target::Heaps(set) | Target::For { source: set, .. } = target
+        {
+            self.work += SET_STEPS * set.items().len() as u64;
+        }
         match target {
             Target::Take { heap, moves, is_fixed } => self.take(heap.eval(self.env())?, moves, *is_fixed)?,
             Target::Scores(points, body) => {

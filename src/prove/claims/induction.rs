@@ -68,6 +68,9 @@ impl Prover<'_> {
             };
             let Some(test) = test else { continue };
             if !self.is_possible(test.broken.clone(), Some(Purpose::Break))? {
+                if !self.is_possible(!test.open.clone() & self.domain.within.clone(), None)? {
+                    return Ok(Basis::Arithmetic);
+                }
                 let (covers, basis) =
                     (!self.domain.somewhere(test.open), Basis::Claim(claim.text().to_string()));
                 self.lemmas.push(Lemma::of(level, says, covers, basis, self.obligations.clone()));

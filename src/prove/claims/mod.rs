@@ -74,10 +74,12 @@ pub(crate) enum Basis {
     /// Another claim, which was proved by induction.
     Claim(String),
     Known(Box<Known>),
-    /// The claim reads nothing of the game.
+    /// The claim does not depend on the values of the game.
     Arithmetic,
     /// There are finitely many cells, and each was compared.
     Table,
+    /// There are finitely many sequences, and the period of each is proved, or proved not to exist.
+    Periods,
 }
 
 /// How a claim was proved.
@@ -88,6 +90,13 @@ pub(crate) struct Account {
     /// The variables that stand for the user's.
     pub(crate) names: Vec<(Variable, String)>,
     pub(crate) most_states: usize,
+}
+
+impl Account {
+    /// Of a proof that needs no automata.
+    pub(crate) fn of(basis: Basis) -> Account {
+        Account { basis, obligations: Vec::new(), names: Vec::new(), most_states: 0 }
+    }
 }
 
 #[derive(Clone)]

@@ -53,6 +53,8 @@ pub struct Nearby {
     /// Whether the claim holds there, if it can be evaluated. The outer `None` is for a row of an input
     /// file, whose other columns may speak of its own heap only.
     pub holds: Option<Option<bool>>,
+    /// False where the filter leaves it out, so that the claim says nothing of it.
+    pub is_kept: bool,
 }
 
 fn value(point: &Point, quantity: Quantity, heap: &BigUint) -> Option<i128> {
@@ -110,6 +112,7 @@ impl Counterexample {
                 .map(|value| value != 0);
             let is_reached = values.iter().all(|(own, value)| value.is_some() || *own == Quantity::Move);
             is_reached.then_some(Nearby {
+                is_kept: point.keeps(&heap, |own| value(point, own, &heap)),
                 heap,
                 values,
                 holds: (!matches!(job.heaps, Heaps::Rows)).then_some(holds),

@@ -5,8 +5,8 @@ use num_bigint::BigInt;
 use super::claims::{Claims, Extent, Standing, Verdict};
 use super::{Checked, Counterexample, check, some_claims, test_claims};
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{Needs, Quantity};
-use crate::lang::{HeapRange, SetExpression};
+use crate::games::{Needs, Quantity, Reading};
+use crate::lang::{Expression, HeapRange, SetExpression};
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
 use crate::prove::claims::{Account, Basis, Finding, Known, STEPS, Subject};
@@ -74,6 +74,14 @@ pub fn prove(
     if let Some(checked) = exhausted(&whole, &texts, effort, context)? {
         return Ok(checked);
     }
+    let is_endless = |own: &(String, String)| {
+        own.0 == whole.along() && SetExpression::parse(&own.1).is_ok_and(|values| values.is_endless())
+    };
+    if whole.expressions(&texts) != texts && whole.ranges().iter().any(is_endless) {
+        let heap = whole.along();
+        return Err(Error::input(format!("a word lists finitely many heaps, but {heap} has no end"))
+            .help(format!("give {heap} a range; for a word that repeats, write win == [0,1,1][{heap}%3]")));
+    }
     let job = quick_job(&whole, &texts, context)?;
     let claims = Claims::new(&job, &texts)?;
     let mut verdicts = test_claims(&job, &claims, None)?;
@@ -84,7 +92,9 @@ pub fn prove(
             Finding::Proved(account) => verdicts[index].proof = Some(Box::new((account, extent.clone()))),
             Finding::Undecided(error) => verdicts[index].unproved = Some(error),
             Finding::Refuted(values) => {
-                verdicts[index].counterexample = Some(confirmed(&whole, &job, texts[index], values)?);
+                let mut found = confirmed(&whole, &job, texts[index], values)?;
+                found.place.0.retain(|own| verdicts[index].is_per_cell || own.0 != job.along());
+                verdicts[index].counterexample = Some(found);
                 (verdicts[index].is_beyond_table, verdicts[index].is_ever_true) = (true, true);
             }
         }
@@ -162,9 +172,14 @@ fn exhausted(whole: &Request, texts: &[&str], effort: u64, context: &Context) ->
         coordinates: whole.schema().coordinates,
         along: whole.along(),
     };
-    let account = Account { basis: Basis::Table, obligations: Vec::new(), names: Vec::new(), most_states: 0 };
     for verdict in checked.verdicts.iter_mut().filter(|own| own.counterexample.is_none()) {
-        verdict.proof = Some(Box::new((account.clone(), extent.clone())));
+        let reads_period = Expression::names_in(&verdict.claim).is_ok_and(|names| {
+            names.iter().any(|name| {
+                matches!(whole.schema().reading(name), Some(Reading::Period(_) | Reading::Preperiod(_)))
+            })
+        });
+        let basis = if reads_period { Basis::Periods } else { Basis::Table };
+        verdict.proof = Some(Box::new((Account::of(basis), extent.clone())));
     }
     Ok(Some(Checked { claimed: Some(extent.domains), ..checked }))
 }
