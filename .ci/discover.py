@@ -36,6 +36,22 @@ FAMILIES = [
 ]
 
 
+# Games whose formula is guessed, each with ranges that end far out where the engine reaches that.
+GUESSED = [
+    ("wythoff", "x=0..150 y=0..150", ""),
+    ("fibonacci_nim", "n=0..150 m=0..40", ""),
+    ("euclid", "x=0..60 y=0..60", ""),
+    ("1..n/2", "n=0..3000", ""),
+    ("n -> n-1, n/2 if n>0", "n=0..3000", ""),
+    ("(a,b,c) -> {(a-i,b,c), (a,b-i,c), (a,b,c-i)} for i in 1..", "a=0..9 b=0..9 c=0..9", ""),
+    ("lasker", "n=0..300", "--grundy"),
+    ("kayles", "n=0..300,10^18", "--grundy"),
+    ("dawson", "n=0..300,10^18", ""),
+    ("1..k", "n=0..50,10^18 k=1..20", "--grundy"),
+    ("k,2k+1,3k+1", "n=0..900,10^18 k=1..12", ""),
+]
+
+
 def run(*command, text=None, allowed=(0,)):
     done = subprocess.run(command, input=text, capture_output=True, text=True)
     assert done.returncode in allowed, (command, done.returncode, done.stdout[-500:], done.stderr)
@@ -63,6 +79,7 @@ def compiled(source, folder):
     library = tempfile.mkstemp(".so", dir=folder)[1]
     flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-ftrapv", "-shared", "-fPIC"]
     run("gcc", *flags, "-o", library, "-x", "c", "-", text=source)
+    run("g++", "-fsyntax-only", "-Wall", "-Werror", "-x", "c++", "-", text=source)
     loaded = ctypes.CDLL(library)
 
     def function(name, result):
@@ -86,6 +103,19 @@ def check_code(rule, moves, options, formula, folder):
                 assert [bool(code["wins"](n, k)) for n in range(HEAPS)] == [g > 0 for g in table], (rule, options, k)
             if "wins" in code and "--grundy" in options:
                 assert [code["grundy"](n, k) for n in range(HEAPS)] == table, (rule, options, k)
+
+
+def check_guess(rule, ranges, options, folder):
+    python = {}
+    exec(run(NIMSCOPE, "discover", rule, *options, "--emit", "python"), python)
+    c = compiled(run(NIMSCOPE, "discover", rule, *options, "--emit", "c"), folder)
+    names = [text.split("=")[0] for text in ranges.split()]
+    for row in json.loads(run(NIMSCOPE, "table", rule, *ranges.split(), *options, "--format", "json")):
+        arguments = [row[name] for name in names]
+        for code in python, c:
+            assert bool(code["wins"](*arguments)) == row["win"], (rule, row)
+            assert "grundy" not in row or code["grundy"](*arguments) == row["grundy"], (rule, row)
+    print(f"discover {rule}: its code gives the table", flush=True)
 
 
 def answers(script, solver=("z3", "-in")):
@@ -113,7 +143,7 @@ def check_smt(rule, options, mutants, generator):
 
 def check(rule, moves, options, mutants, folder, generator):
     formula = json.loads(run(NIMSCOPE, "discover", rule, *options, "--format", "json", allowed=(0, 3)))
-    if formula["evidence"] != "none":
+    if formula["evidence"] != "none" and all(case["evidence"] != "none" for case in formula["cases"]):
         check_code(rule, moves, options, formula, folder)
     if any(case["evidence"] == "proved" for case in formula["cases"]) and mutants:
         check_smt(rule, options, mutants, generator)
@@ -123,6 +153,7 @@ def check(rule, moves, options, mutants, folder, generator):
 def check_latex(folder):
     pages = [run(NIMSCOPE, "discover", rule, *options.split(), "--format", "tex") for rule, _, options in FAMILIES[:7]]
     pages += [run(NIMSCOPE, "discover", rule, "--format", "tex") for rule in ["1,2,max_take", "k,2k+1,3k+1", "4,6,10,k"]]
+    pages += [run(NIMSCOPE, "discover", rule, *options.split(), "--format", "tex") for rule, _, options in GUESSED]
     source = pathlib.Path(folder, "all.tex")
     source.write_text("\\documentclass{article}\\begin{document}\n" + "\n".join(pages) + "\\end{document}\n")
     log = run("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "-output-directory", folder, source)
@@ -151,11 +182,13 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for rule, moves, options in FAMILIES:
             evidence = check(rule, moves, options.split(), 8, folder, generator)
-            assert evidence == ("fitted" if rule in ["4,6,10,k", "k,2k+1,3k+1"] else "proved"), rule
+            assert evidence == ("fitted" if rule == "4,6,10,k" else "proved"), rule
             print(f"discover {rule} {options}: {evidence}", flush=True)
         for _ in range(count):
             rule, moves, options = random_family(generator)
             print(f"discover {rule} {' '.join(options)}:", check(rule, moves, options, 0, folder, generator), flush=True)
+        for rule, ranges, options in GUESSED:
+            check_guess(rule, ranges, options.split(), folder)
         check_latex(folder)
     check_surveys()
 

@@ -122,6 +122,11 @@ impl Error {
         }
     }
 
+    /// Whether no other method should be tried after it.
+    pub(crate) fn is_fatal(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Bug | ErrorKind::Cancelled)
+    }
+
     /// Adds a fix.
     #[must_use]
     pub fn help(mut self, fix: impl Into<Phrase>) -> Error {

@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::Status;
-use super::options::{FormatName, GameOptions, LimitOptions, OutputOptions, is_for_solver, open_smt};
+use super::options::{
+    FormatName, GameOptions, LimitOptions, OutputOptions, ValuesOptions, is_for_solver, open_smt,
+};
 use super::session::{Session, ThreadOptions};
 use super::words::count;
 use crate::io::Output;
 use crate::query::{Discover, Proof, Quantity};
+use crate::render::formula::Product;
 use crate::render::{Markup, WIN_LOSE, formula};
-use crate::{Error, Evidence, Result};
+use crate::{Error, Evidence, Formula, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,14 +24,16 @@ Examples:
   nimscope discover a,b,k a=2 b=5 --format md
   nimscope discover 1,4,k --smt proof.smt2
   nimscope discover k,2k+1,3k+1
+  nimscope discover wythoff --emit python
+  nimscope discover a,b b=a..
   nimscope discover a,b,k b=2..32 a=1..b-1          a survey: one row for each family";
 
 const EVIDENCE: &str = "\
-The free parameter is the one given no values, or a range such as k=11.. whose start alone counts.
+A variable is free if it is given no values, or a range such as k=11.. that has no end.
 
 Evidence:
   proved   true for every heap and every value of the parameter
-  fitted   periods fitted on some values and confirmed on others; no proof
+  fitted   fitted on some values and confirmed on others; no proof
   none     nothing found within the budget; --effort raises it";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -43,7 +48,7 @@ enum Emit {
     Claim,
 }
 
-/// Find the formula of a family with one free parameter, and prove it
+/// Find a game's formula, and prove it
 #[derive(Debug, Args)]
 #[command(before_help = EXAMPLES, after_help = EVIDENCE)]
 pub(super) struct Arguments {
@@ -61,9 +66,11 @@ pub(super) struct Arguments {
     proof: bool,
     #[command(flatten)]
     game: GameOptions,
-    /// In a survey, keep only the families where EXPR is true
-    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, help_heading = "Game")]
-    filter: Option<String>,
+    #[command(flatten)]
+    values: ValuesOptions,
+    /// Keep only the values where EXPR is true; in a survey, it may read cases, exceptions, degree and evidence
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, value_parser = super::words::passage, help_heading = "Game")]
+    filter: Vec<String>,
     /// Multiply the budget of steps, and so the time and memory, by N
     #[arg(long, value_name = "N", value_parser = count, default_value = "1", help_heading = "Limits")]
     effort: u64,
@@ -75,27 +82,27 @@ pub(super) struct Arguments {
     output: OutputOptions,
 }
 
-/// What goes to the output.
-#[derive(Clone, Copy)]
-enum Product {
-    Report(Markup),
-    Json,
-    Code(Emit),
+impl From<Emit> for Product {
+    fn from(emit: Emit) -> Product {
+        match emit {
+            Emit::C => Product::C,
+            Emit::Python => Product::Python,
+            Emit::Claim => Product::Claim,
+        }
+    }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let (mut request, session) =
-        (arguments.game.request()?, Session::new(arguments.run, arguments.limits.limits()));
-    request.notes().iter().for_each(|note| session.note(note));
-    request.filters.extend(arguments.filter.clone());
+    let session = Session::new(arguments.run, arguments.limits.limits());
+    let mut request = arguments.game.request(&arguments.values, &session)?;
+    request.filters.clone_from(&arguments.filter);
     let quantity = if arguments.grundy { Quantity::Grundy } else { Quantity::Win };
     let discover = Discover::new(&request, quantity, arguments.effort, &session.context)?;
     if discover.is_survey() {
-        survey(arguments, discover, &session)
+        survey(arguments, discover, &session).map(|()| Status::Done)
     } else {
         one(arguments, &discover, &session)
     }
-    .map(|()| Status::Done)
 }
 
 fn product(arguments: &Arguments) -> Result<Product> {
@@ -103,8 +110,8 @@ fn product(arguments: &Arguments) -> Result<Product> {
         arguments.output.output.as_deref().and_then(Path::extension).map(|text| text.to_string_lossy());
     let implied = extension.and_then(|extension| Emit::from_str(&extension, true).ok());
     Ok(match (arguments.emit, arguments.output.named()?) {
-        (Some(emit), _) => Product::Code(emit),
-        (None, None) => implied.map_or(Product::Report(Markup::Text), Product::Code),
+        (Some(emit), _) => emit.into(),
+        (None, None) => implied.map_or(Product::Report(Markup::Text), Product::from),
         (None, Some(FormatName::Text)) => Product::Report(Markup::Text),
         (None, Some(FormatName::Md)) => Product::Report(Markup::Markdown),
         (None, Some(FormatName::Tex)) => Product::Report(Markup::Latex),
@@ -116,33 +123,34 @@ fn product(arguments: &Arguments) -> Result<Product> {
     })
 }
 
-fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<()> {
+fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<Status> {
     let (product, path, smt_path) =
         (product(arguments)?, arguments.output.output.as_deref(), arguments.smt.as_deref());
     let (smt, output) = (open_smt(smt_path, path)?, Output::open(path)?);
-    let found = discover.formula(match product {
+    let found = discover.find(match product {
         Product::Report(Markup::Text) if !arguments.proof => Proof::IfShort,
         Product::Report(_) => Proof::Always,
         _ => Proof::Omitted,
     })?;
+    let is_code = matches!(product, Product::C | Product::Python | Product::Claim);
     if arguments.proof && found.evidence() == Evidence::Fitted {
         session.note("what is only fitted has no proof to write out");
     }
-    if found.evidence() == Evidence::Fitted && matches!(product, Product::Code(_)) {
-        session.note("the formula is fitted, with no proof, and gives only the period and the preperiod");
+    match (found.formula.as_ref().map(Formula::evidence), found.evidence()) {
+        _ if !is_code => {}
+        (Some(Evidence::Fitted), Evidence::Fitted) => {
+            session.note("the formula is fitted, with no proof, and gives only the period and the preperiod")
+        }
+        (Some(Evidence::Fitted), _) => session
+            .note("the values are proved; that the period and the preperiod are the least is only fitted"),
+        (_, Evidence::Fitted) => session.note("the formula is fitted, with no proof"),
+        _ => {}
     }
-    let text = match product {
-        Product::Report(markup) => formula::report(&found, markup),
-        Product::Json => formula::json(&found),
-        Product::Code(Emit::C) => formula::c(&found)?,
-        Product::Code(Emit::Python) => formula::python(&found)?,
-        Product::Code(Emit::Claim) => formula::claim(&found)? + "\n",
-    };
     if !is_for_solver(smt_path, path) {
-        session.offer(output, &text)?;
+        session.offer(output, &formula::found(&found, product)?)?;
     }
-    smt.into_iter().try_for_each(|smt| session.offer(smt, &formula::smt(&found)?))?;
-    found.complete()
+    smt.into_iter().try_for_each(|smt| session.offer(smt, &formula::found_smt(&found)?))?;
+    found.complete().map(|()| Status::Done)
 }
 
 /// A family with no formula is a result here, not an error.
@@ -154,7 +162,8 @@ fn survey(arguments: &Arguments, discover: Discover, session: &Session) -> Resul
         .help("give each fixed parameter a single value"));
     }
     let format = arguments.output.format()?;
-    let tally = session.write_rows(&discover.survey()?, format, WIN_LOSE, arguments.output.open()?)?;
+    let tally =
+        session.write_rows(&discover.survey(formula::brief)?, format, WIN_LOSE, arguments.output.open()?)?;
     let [proved, fitted, none] =
         [Evidence::Proved, Evidence::Fitted, Evidence::None].map(|evidence| tally.of(evidence));
     session.say(&format!("{proved} proved, {fitted} fitted, {none} with no formula"));

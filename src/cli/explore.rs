@@ -72,6 +72,7 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    arguments.sweep.grid.values.refuse()?;
     let mut verdicts = Vec::new();
     for (done, game) in arguments.games()?.iter().enumerate() {
         let (request, session) = game.open(None)?;

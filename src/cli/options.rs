@@ -43,11 +43,40 @@ pub(super) struct GridOptions {
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, value_parser = passage)]
     filter: Vec<String>,
     /// Take points and heaps from the rows of FILE; - is standard input
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "values")]
     pub(super) input: Option<PathBuf>,
-    /// The names of the input's columns, if it has no header
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "input", value_parser = field)]
+    #[command(flatten)]
+    pub(super) values: ValuesOptions,
+}
+
+/// A table in place of the game, and the columns of any file.
+#[derive(Clone, Debug, Default, Args)]
+pub(super) struct ValuesOptions {
+    /// In place of a game: a table that another program made, as a run of values, a b-file, a grid or named columns
+    #[arg(long, value_name = "FILE", help_heading = "Game")]
+    pub(super) values: Option<PathBuf>,
+    /// The names of the file's columns, if it has no header
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = field, help_heading = "Grid")]
     pub(super) fields: Option<Vec<String>>,
+}
+
+impl ValuesOptions {
+    fn open(&self, path: &Path, session: &Session) -> Result<Input> {
+        if path == Path::new("-") && std::io::stdin().is_terminal() {
+            tell("Reading rows from the keyboard; end them with Ctrl-D (Ctrl-Z on Windows).");
+        }
+        let mut input = Input::open(path, session.context.limits)?;
+        input.fields.clone_from(&self.fields);
+        Ok(input)
+    }
+
+    /// For the commands that need moves.
+    pub(super) fn refuse(&self) -> Result<()> {
+        self.values.as_ref().map_or(Ok(()), |_| {
+            Err(Error::input("this command needs a rule, and --values gives only a table")
+                .help("use periods, discover, check, heatmap or table"))
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Args)]
@@ -151,16 +180,26 @@ impl GameOptions {
         Ok(Words::sort(&self.words)?.game.is_some())
     }
 
-    pub(super) fn request(&self) -> Result<Request> {
+    pub(super) fn request(&self, file: &ValuesOptions, session: &Session) -> Result<Request> {
         let Words { game, assignments } = Words::sort(&self.words)?;
-        let game = game.ok_or_else(|| {
-            Error::input("no game is given").help("list its moves, as in 1,3,4 or 1,2,k k=3..60")
-        })?;
-        let mut request = assignments
-            .iter()
-            .fold(Request::new(&game)?, |request, (name, values)| request.with(name, values));
+        let request = match (game, &file.values) {
+            (Some(game), None) => Request::new(&game)?,
+            (None, Some(path)) => Request::of_values(&file.open(path, session)?, &session.context)?,
+            (None, None) => {
+                return Err(
+                    Error::input("no game is given").help("list its moves, as in 1,3,4 or 1,2,k k=3..60")
+                );
+            }
+            (Some(game), Some(_)) => {
+                return Err(Error::input(format!("both `{game}` and --values give the game"))
+                    .help("keep one; --input compares a rule with a file"));
+            }
+        };
+        let mut request =
+            assignments.iter().fold(request, |request, (name, values)| request.with(name, values));
         request.convention = Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot);
         (request.convention.draws, request.convention.score) = (self.draws, self.score);
+        request.notes().iter().for_each(|note| session.note(note));
         Ok(request)
     }
 }
@@ -178,16 +217,14 @@ impl LimitOptions {
 
 impl SweepOptions {
     pub(super) fn open(&self, shard: Option<Shard>) -> Result<(Request, Session)> {
-        let mut request = self.game.request()?;
-        if self.grid.input.as_deref() == Some(Path::new("-")) && std::io::stdin().is_terminal() {
-            tell("Reading rows from the keyboard; end them with Ctrl-D (Ctrl-Z on Windows).");
+        let (session, file) = (Session::new(self.run, self.limits.limits()), &self.grid.values);
+        if file.fields.is_some() && file.values.is_none() && self.grid.input.is_none() {
+            return Err(Error::input("--fields names the columns of a file, but none is given")
+                .help("add --input FILE or --values FILE"));
         }
-        request.input =
-            self.grid.input.as_deref().map(|path| Input::open(path, self.limits.limits())).transpose()?;
-        request.input.iter_mut().for_each(|input| input.fields.clone_from(&self.grid.fields));
+        let mut request = self.game.request(file, &session)?;
+        request.input = self.grid.input.as_deref().map(|path| file.open(path, &session)).transpose()?;
         (request.filters, request.shard) = (self.grid.filter.clone(), shard);
-        let session = Session::new(self.run, self.limits.limits());
-        request.notes().iter().for_each(|note| session.note(note));
         Ok((request, session))
     }
 }

@@ -63,6 +63,7 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    arguments.sweep.grid.values.refuse()?;
     let (sweep, heaps) = arguments.sort_heaps()?;
     let (mut request, session) = sweep.open(None)?;
     request.trusts_observed = arguments.trust_observed;

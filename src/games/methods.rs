@@ -37,6 +37,8 @@ pub(super) struct Methods {
     spelling: Option<(Arrow, usize)>,
     variables: usize,
     searches_far: bool,
+    /// That of the kernels of earlier games.
+    past_work: u64,
     /// The other kernels add heaps by XOR, which is wrong in misère play.
     searches_sums: bool,
     convention: Convention,
@@ -78,6 +80,7 @@ impl Methods {
             spelling,
             variables: variables.len(),
             searches_far,
+            past_work: 0,
             searches_sums,
             convention,
             needs,
@@ -178,6 +181,7 @@ impl Solved for Methods {
             let found = recognise(rule, &slots[..self.variables]);
             *parts = found.as_ref().map_or(1, |found| found.1);
             self.code = found.map(|found| found.0);
+            self.past_work += self.fast.as_ref().map_or(0, |fast| fast.work());
             self.fast = self
                 .code
                 .as_ref()
@@ -237,6 +241,10 @@ impl Solved for Methods {
 
     fn count_losing(&self, line: Line) -> Option<Result<BigUint>> {
         self.best().count_losing(line)
+    }
+
+    fn work(&self) -> u64 {
+        self.search.work() + self.past_work + self.fast.as_ref().map_or(0, |fast| fast.work())
     }
 
     fn scale(&self, slots: &[i128]) -> Option<u128> {

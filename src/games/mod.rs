@@ -3,6 +3,7 @@
 mod builtin;
 mod choice;
 mod convention;
+mod given;
 mod lattice;
 mod methods;
 mod observed;
@@ -12,6 +13,7 @@ mod search;
 mod solved;
 mod splitting;
 pub(crate) mod subtraction;
+mod table;
 mod written;
 
 pub(crate) use builtin::{BUILT_IN, BuiltIn, Classic};
@@ -23,3 +25,4 @@ pub use schema::Quantity;
 pub(crate) use schema::{Needs, OUTCOMES, Reading, Schema, outcome};
 pub use solved::{Analysis, Leaves, WinningMoves};
 pub(crate) use solved::{Line, Listing, Solved};
+pub(crate) use table::Table;

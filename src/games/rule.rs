@@ -6,6 +6,7 @@ use super::builtin::BuiltIn;
 use super::convention::Convention;
 use super::schema::{Needs, Schema};
 use super::solved::Solved;
+use super::table::Table;
 use crate::error::Result;
 use crate::lang::{Arrow, SetExpression};
 use crate::limits::Limits;
@@ -35,6 +36,11 @@ pub(crate) trait Rule: std::fmt::Debug + Send + Sync + std::panic::RefUnwindSafe
     fn arrow(&self) -> Option<&Arrow> {
         None
     }
+
+    /// Its cells, if it is only a table.
+    fn given(&self) -> Option<&Table> {
+        None
+    }
 }
 
 /// A game as it was understood. It displays as the line that output for people begins with.
@@ -52,7 +58,10 @@ pub struct Description {
     pub(crate) title: Option<&'static str>,
     /// Whether the rule says what its moves score.
     pub(crate) has_scores: bool,
+    pub(crate) has_sides: bool,
     pub(crate) is_code: bool,
+    /// Whether it is only a table, and `rule` the name of its file.
+    pub(crate) is_given: bool,
 }
 
 impl Description {
@@ -63,7 +72,9 @@ impl Description {
 
     /// What the players play for.
     pub(crate) fn play(&self) -> String {
-        if self.has_scores {
+        if self.is_given {
+            "its rule is not known".into()
+        } else if self.has_scores {
             "scoring play (the mover's points less the other's)".into()
         } else {
             self.convention.to_string()

@@ -24,6 +24,8 @@ pub enum Quantity {
     Score,
     /// 1 where best play never ends.
     Draw,
+    /// The number that a table from a file holds.
+    Value,
 }
 
 /// The letters that the values of `outcome` number.
@@ -58,12 +60,16 @@ impl Quantity {
             Quantity::Outcome => "outcome",
             Quantity::Score => "score",
             Quantity::Draw => "draw",
+            Quantity::Value => "value",
         }
     }
 
     /// Whether a user's own variable can take its name.
     pub(crate) fn gives_way(self) -> bool {
-        matches!(self, Quantity::Next | Quantity::Outcome | Quantity::Score | Quantity::Draw)
+        matches!(
+            self,
+            Quantity::Next | Quantity::Outcome | Quantity::Score | Quantity::Draw | Quantity::Value
+        )
     }
 
     /// One of its values, as a table shows it.
@@ -146,6 +152,10 @@ impl Schema {
     pub(crate) fn lacking(&self, reading: Reading) -> Error {
         let quantity = reading.quantity();
         let (games, fix) = match quantity {
+            _ if !self.has(Quantity::Next) && !self.has(Quantity::Score) && !self.has(quantity) => (
+                "this table has no",
+                phrase![Setting::Fields, " says what its values are: win, lose, grundy or value"],
+            ),
             Quantity::Outcome if !self.has(Quantity::Draw) && !self.has(Quantity::Score) => (
                 "only a game with two sides has",
                 "use `win`, or give each side its moves: left: 1,2; right: 1,3".into(),
@@ -175,6 +185,9 @@ impl Schema {
 
     /// What a table shows unless more is asked for.
     pub(crate) fn usual(&self) -> Vec<Quantity> {
+        if self.has(Quantity::Value) {
+            return vec![Quantity::Value];
+        }
         [Quantity::Win, Quantity::Score, Quantity::Outcome, Quantity::Draw]
             .into_iter()
             .filter(|&own| self.has(own))

@@ -67,6 +67,12 @@ pub(crate) trait Solved: Send {
     fn count_losing(&self, _line: Line) -> Option<Result<BigUint>> {
         None
     }
+    /// The steps that the slower methods have taken so far, over all games. Like a move of the search, each
+    /// is some ten nanoseconds.
+    fn work(&self) -> u64 {
+        0
+    }
+
     /// The largest number in the rule, if every position has the same moves.
     fn scale(&self, _slots: &[i128]) -> Option<u128> {
         None
@@ -143,7 +149,7 @@ impl Analysis {
             Quantity::Lose => Some((!self.wins && !self.is_drawn).into()),
             Quantity::Grundy => self.grundy_sum(),
             Quantity::Move => self.smallest_move().map_or(Some(0), ToPrimitive::to_i128),
-            Quantity::Next => None,
+            Quantity::Next | Quantity::Value => None,
             Quantity::Outcome => {
                 let right = self
                     .right_first

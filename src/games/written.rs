@@ -95,7 +95,9 @@ impl Rule for Written {
             built_in: None,
             title: None,
             has_scores: self.arrow.scores(),
+            has_sides: self.arrow.sides.len() > 1,
             is_code: self.code.is_some(),
+            is_given: false,
         }
     }
 

@@ -9,6 +9,7 @@ mod expression;
 mod fault;
 
 mod lexer;
+mod made;
 mod members;
 mod names;
 mod parser;

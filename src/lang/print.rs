@@ -8,7 +8,7 @@ const ATOM: u8 = 15;
 
 impl Binary {
     /// How it is written, and how tightly it binds; functions bind as atoms.
-    fn notation(self) -> (&'static str, u8) {
+    pub(crate) fn notation(self) -> (&'static str, u8) {
         match self {
             Binary::Iff => (" iff ", 1),
             Binary::Implies => (" implies ", 2),
@@ -41,6 +41,7 @@ impl Binary {
 impl Expr {
     fn level(&self) -> u8 {
         match &self.kind {
+            Kind::Unary(Unary::Not, operand) if matches!(operand.kind, Kind::In(..)) => 7,
             Kind::Number(..0) | Kind::Unary(Unary::Negate | Unary::Not, _) => 13,
             Kind::Binary(op, ..) => op.notation().1,
             Kind::Choice(_) => 3,
@@ -63,7 +64,7 @@ impl Expr {
     }
 
     /// The text, in brackets unless it binds at least as tightly as `level`.
-    pub(super) fn within(&self, level: u8) -> String {
+    pub(crate) fn within(&self, level: u8) -> String {
         if self.level() >= level { self.to_string() } else { format!("({self})") }
     }
 }
@@ -76,7 +77,10 @@ impl Display for Expr {
             Kind::Text(label) => write!(out, "{label:?}"),
             Kind::Variable { name, .. } => out.write_str(name),
             Kind::Unary(Unary::Negate, operand) => write!(out, "-{}", operand.within(14)),
-            Kind::Unary(Unary::Not, operand) => write!(out, "!{}", operand.within(ATOM)),
+            Kind::Unary(Unary::Not, operand) => match &operand.kind {
+                Kind::In(value, set) => write!(out, "{} not in {}", value.within(8), set.braced()),
+                _ => write!(out, "!{}", operand.within(ATOM)),
+            },
             Kind::Unary(Unary::TimesPhi, operand) => write!(out, "floor({}*phi)", operand.floored()),
             Kind::Unary(op, operand) => write!(out, "{}({operand})", op.name()),
             Kind::Binary(op, left, right) => match (op.notation(), &left.kind, &right.kind) {
@@ -87,8 +91,17 @@ impl Display for Expr {
                 {
                     write!(out, "{factor}{name}")
                 }
+                // Readers do not know that `and` binds more tightly.
+                ((" or ", _), ..) => {
+                    let operand = |own: &Expr, is_left: bool| {
+                        own.within(if is_left && own.level() == 4 { 4 } else { 6 })
+                    };
+                    write!(out, "{} or {}", operand(left, true), operand(right, false))
+                }
+                // Nor that `xor` binds more tightly than a comparison, as it does not in C.
+                ((symbol, 7), ..) => write!(out, "{}{symbol}{}", left.within(10), right.within(10)),
                 ((symbol, level), ..) => {
-                    let groups_left: bool = !matches!(level, 1 | 2 | 7 | 14);
+                    let groups_left: bool = !matches!(level, 1 | 2 | 14);
                     write!(
                         out,
                         "{}{symbol}{}",

@@ -34,7 +34,7 @@ impl Unary {
         Unary::FibonacciLow,
     ];
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Unary::Negate => "-",
             Unary::Not => "!",
@@ -354,7 +354,7 @@ impl Expr {
         Expr::new(Kind::Choice(Box::new([condition, yes, no])), span)
     }
 
-    pub(super) fn nodes(&self) -> usize {
+    pub(crate) fn nodes(&self) -> usize {
         self.size.nodes
     }
 

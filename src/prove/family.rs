@@ -57,14 +57,29 @@ pub(crate) struct Effort {
     /// The engine's tables: those that complete proofs, and those for fitting.
     pub(super) checks: u64,
     pub(super) fitting: u64,
+    /// The automata, for each claim; and the search, for the table on which a guess is tested.
+    pub(crate) automata: u64,
+    pub(crate) search: u64,
 }
 
 impl Effort {
-    pub(crate) const DEFAULT: Effort =
-        Effort { proof: 200_000_000, class: 3_200_000, checks: 1_000_000_000, fitting: 2_000_000_000 };
+    pub(crate) const DEFAULT: Effort = Effort {
+        proof: 200_000_000,
+        class: 3_200_000,
+        checks: 1_000_000_000,
+        fitting: 2_000_000_000,
+        automata: 1_500_000_000,
+        search: 40_000_000,
+    };
     /// For `explore`, which has other things to do.
-    pub(crate) const SHORT: Effort =
-        Effort { proof: 20_000_000, class: 800_000, checks: 200_000_000, fitting: 100_000_000 };
+    pub(crate) const SHORT: Effort = Effort {
+        proof: 20_000_000,
+        class: 800_000,
+        checks: 200_000_000,
+        fitting: 100_000_000,
+        automata: 200_000_000,
+        search: 10_000_000,
+    };
 
     /// For a proof, to which what is only fitted is of no use.
     pub(crate) fn without_fitting(self) -> Effort {
@@ -72,9 +87,10 @@ impl Effort {
     }
 
     pub(crate) fn times(self, factor: u64) -> Effort {
-        let [proof, checks, fitting] =
-            [self.proof, self.checks, self.fitting].map(|steps| steps.saturating_mul(factor));
+        let [proof, checks, fitting, automata, search] =
+            [self.proof, self.checks, self.fitting, self.automata, self.search]
+                .map(|steps| steps.saturating_mul(factor));
         // One class's segments are held in memory, at up to ten bytes a step.
-        Effort { proof, class: self.class * factor.min(30), checks, fitting }
+        Effort { proof, class: self.class * factor.min(30), checks, fitting, automata, search }
     }
 }

@@ -1,179 +1,148 @@
-//! Groups the periods of a grid by behaviour, such as "k%3 == 0: period k+1". A group only describes the
-//! points computed; claims about all k belong to `discover`.
+//! Groups the periods of a grid by behaviour, such as "k%3 == 0: period k+1", with the terms and conditions of
+//! [`guess`](super::guess). A group only describes the points computed; claims about all k belong to `discover`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use super::guess::{Candidate, Feature, Guesser, LARGEST, Price, number, sums};
+use crate::lang::{Binary, Env, Expr, Kind};
 use crate::sequence::{Cycle, Evidence, Periodicity};
 
 /// More laws than this no longer fit a summary; the remaining points become one group.
 const MOST_LAWS: usize = 6;
-const LARGEST_MODULUS: i128 = 30;
-/// How many values of a parameter a description lists.
+/// The points that laws and conditions are guessed from.
+const SAMPLE: usize = 500;
+/// A dearer condition says less than a few of its points do.
+const DEAREST: Price = 24;
 const MOST_LISTED: usize = 5;
 
 /// The values of the parameters that vary, and the period there.
 type Row = (Vec<i128>, Periodicity);
 
+#[derive(Debug)]
+pub(crate) enum Members {
+    All,
+    Where(Expr),
+    /// The first few.
+    Listed(Vec<Vec<i128>>),
+}
+
 /// Points that behave alike.
 #[derive(Debug)]
 pub(crate) struct LawGroup {
-    /// Which they are, in as few words as will do; `None` for all.
-    pub(crate) members: Option<String>,
-    /// Whether that is one condition, that leaves none out.
-    pub(crate) is_one_class: bool,
+    pub(crate) members: Members,
     pub(crate) count: usize,
-    pub(crate) law: Option<Law>,
+    /// The period, as a sum of small multiples of the parameters plus a constant.
+    pub(crate) law: Option<Expr>,
     /// The least and the greatest.
     pub(crate) spread: Option<Cycle<[u128; 2]>>,
     pub(crate) evidence: Evidence,
 }
 
-/// The period is a sum of small multiples of the parameters, plus a constant.
-#[derive(Clone, Debug)]
-pub(crate) struct Law {
-    pub(crate) factors: Vec<i128>,
-    pub(crate) constant: i128,
-}
-
-/// What is left of a row's period after the multiples of its parameters.
-fn remainder(factors: &[i128], row: &Row) -> Option<i128> {
-    let mut terms = factors.iter().zip(&row.0);
-    terms.try_fold(i128::try_from(row.1.found()?.period).ok()?, |left, (factor, value)| {
-        left.checked_sub(factor.checked_mul(*value)?)
-    })
-}
-
-impl Law {
-    fn covers(&self, row: &Row) -> bool {
-        remainder(&self.factors, row) == Some(self.constant)
-    }
+/// What is left of a row's period after `sum`.
+fn remainder(sum: &Expr, row: &Row) -> Option<i128> {
+    i128::try_from(row.1.found()?.period).ok()?.checked_sub(sum.eval(Env { slots: &row.0, steps: 0 }).ok()?)
 }
 
 /// The law that covers most of `rows`, unless so few that it could be chance.
-fn best_law(rows: &[&Row], parameters: usize, all: usize) -> Option<Law> {
-    let base: usize = [1, 7, 3, 3, 2, 2].get(parameters).copied().unwrap_or(1);
-    let mut best: Option<(usize, Law)> = None;
-    for digits in 0..base.pow(parameters as u32) {
-        let factors: Vec<i128> =
-            (0..parameters).map(|at| (digits / base.pow(at as u32) % base) as i128).collect();
-        let mut constants: Vec<i128> = rows.iter().filter_map(|row| remainder(&factors, row)).collect();
+fn best_law(rows: &[&Row], sums: &[Expr], all: usize) -> Option<Expr> {
+    let commonest = |sum: &Expr| {
+        let mut constants = Vec::from_iter(rows.iter().filter_map(|row| remainder(sum, row)));
         constants.sort_unstable();
-        let least = (all / 40).max(3);
-        for run in constants.chunk_by(|a, b| a == b).filter(|run| run.len() >= least) {
-            if best.as_ref().is_none_or(|(most, _)| run.len() > *most) {
-                best = Some((run.len(), Law { factors: factors.clone(), constant: run[0] }));
-            }
-        }
-    }
-    best.map(|(_, law)| law)
+        constants.chunk_by(|a, b| a == b).rev().map(|run| (run.len(), run[0])).max_by_key(|own| own.0)
+    };
+    let found = sums.iter().rev().filter_map(|sum| Some((sum, commonest(sum)?))).max_by_key(|own| own.1.0);
+    let (sum, (_, constant)) = found.filter(|own| own.1.0 >= (all / 40).max(3))?;
+    Some(match (&sum.kind, constant) {
+        (Kind::Number(_), _) => Expr::made(Kind::Number(constant)),
+        (_, 0) => sum.clone(),
+        _ => Expr::of(
+            if constant > 0 { Binary::Add } else { Binary::Subtract },
+            sum,
+            &Expr::made(Kind::Number(constant.abs())),
+        ),
+    })
+}
+
+/// Evenly spread, but in no step with any modulus.
+fn sample(rows: &[Row]) -> Vec<&Row> {
+    let is_kept = |index: usize| {
+        index < SAMPLE / 5
+            || (index as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+                <= (u64::MAX / rows.len() as u64).saturating_mul(SAMPLE as u64)
+    };
+    rows.iter().enumerate().filter(|own| is_kept(own.0)).map(|own| own.1).collect()
 }
 
 /// `names` are the parameters that vary, in the order of each row's point.
 pub(crate) fn law_groups(names: &[String], rows: &[Row]) -> Vec<LawGroup> {
-    let mut laws: Vec<Law> = Vec::new();
-    let mut left: Vec<&Row> = rows.iter().filter(|row| row.1.found().is_some()).collect();
+    let (sample, sums, mut laws) = (sample(rows), [vec![number(0)], sums(names)].concat(), Vec::new());
+    let mut left = sample.clone();
     while laws.len() < MOST_LAWS
-        && let Some(law) = best_law(&left, names.len(), rows.len())
+        && let Some(law) = best_law(&left, &sums, sample.len())
     {
-        left.retain(|row| !law.covers(row));
+        left.retain(|row| remainder(&law, row) != Some(0));
         laws.push(law);
     }
+    // Huge values keep their remainders by every number up to 16.
+    let small = |value: i128| {
+        (if (0..=LARGEST.into()).contains(&value) { value } else { 720_720 + value.rem_euclid(720_720) })
+            as i32
+    };
+    let feature = |(slot, name): (usize, &String)| Feature {
+        name: name.clone(),
+        slot,
+        is_coordinate: slot + 1 == names.len(),
+        values: sample.iter().map(|row| small(row.0[slot])).collect(),
+    };
+    let guesser =
+        Guesser::new(&Vec::from_iter(names.iter().enumerate().map(feature).filter(|_| names.len() <= 3)));
     // A point can obey two laws, as k = 1 obeys both 2 and k+1. It goes where the description is simpler.
-    let readings = [false, true].map(|last_law| sort_into_groups(names, rows, &laws, last_law));
-    let length = |groups: &Vec<LawGroup>| {
-        groups.iter().map(|group| group.members.as_ref().map_or("all".len(), String::len)).sum::<usize>()
-    };
-    readings.into_iter().min_by_key(length).unwrap_or_default()
-}
-
-fn sort_into_groups(names: &[String], rows: &[Row], laws: &[Law], last_law: bool) -> Vec<LawGroup> {
-    let mut sorted: BTreeMap<(bool, usize, Evidence), Vec<&Row>> = BTreeMap::new();
-    for row in rows {
-        let mut covering = (0..laws.len()).filter(|&at| laws[at].covers(row));
-        let law = if last_law { covering.next_back() } else { covering.next() };
-        sorted
-            .entry((row.1.found().is_none(), law.unwrap_or(laws.len()), row.1.evidence()))
-            .or_default()
-            .push(row);
-    }
-    let group = |((_, law, evidence), rows_here): ((bool, usize, Evidence), Vec<&Row>)| {
-        let (members, is_one_class) = describe(names, &rows_here, rows);
-        let spread = |length: fn(Cycle) -> u128| {
-            let lengths = rows_here.iter().filter_map(|row| row.1.found()).map(length);
-            Some([lengths.clone().min()?, lengths.max()?])
+    let readings = [false, true].map(|takes_last| {
+        let key = |row: &Row| {
+            let mut covering = (0..laws.len()).filter(|&index| remainder(&laws[index], row) == Some(0));
+            let law = if takes_last { covering.next_back() } else { covering.next() };
+            (row.1.found().is_none(), law.unwrap_or(laws.len()), row.1.evidence())
         };
-        let spread = spread(|cycle| cycle.preperiod).zip(spread(|cycle| cycle.period));
-        let spread = spread.map(|(preperiod, period)| Cycle { preperiod, period });
-        LawGroup {
-            members,
-            is_one_class,
-            count: rows_here.len(),
-            law: laws.get(law).cloned(),
-            spread,
-            evidence,
-        }
-    };
-    let mut groups: Vec<_> = sorted.into_iter().collect();
-    groups.sort_by_key(|&((unknown, law, evidence), _)| (unknown, law, evidence.name()));
-    groups.into_iter().map(group).collect()
+        let (keys, mut sorted) = (Vec::from_iter(rows.iter().map(key)), BTreeMap::<_, Vec<&Row>>::new());
+        rows.iter().zip(&keys).for_each(|(row, &key)| sorted.entry(key).or_default().push(row));
+        let groups = sorted.into_iter().map(|(own, members)| {
+            let holds = Vec::from_iter(sample.iter().map(|row| key(row) == own));
+            let is_exact = |found: &(Expr, Price)| {
+                let condition = Candidate::from(found.0.clone());
+                rows.iter().zip(&keys).all(|(row, key)| condition.at(&row.0) == Some((*key == own).into()))
+            };
+            // A condition must be shorter than the list that it replaces.
+            let dearest = DEAREST.min(2 + 2 * members.len().min(100) as Price);
+            let (described, price) = match (members.len() < rows.len())
+                .then(|| guesser.condition(&holds, dearest).filter(is_exact))
+            {
+                None => (Members::All, 0),
+                Some(Some((condition, price))) => (Members::Where(condition), price),
+                Some(None) => (
+                    Members::Listed(members.iter().take(MOST_LISTED).map(|row| row.0.clone()).collect()),
+                    dearest,
+                ),
+            };
+            (
+                LawGroup {
+                    members: described,
+                    count: members.len(),
+                    law: laws.get(own.1).cloned(),
+                    spread: spread(&members),
+                    evidence: own.2,
+                },
+                price,
+            )
+        });
+        groups.unzip::<_, _, Vec<_>, Vec<_>>()
+    });
+    readings.into_iter().min_by_key(|own| own.1.iter().sum::<Price>()).unwrap_or_default().0
 }
 
-fn describe(names: &[String], members: &[&Row], rows: &[Row]) -> (Option<String>, bool) {
-    let [name] = names else {
-        let values = names.iter().zip(&members[0].0).map(|(name, value)| format!("{name}={value}"));
-        let first = values.collect::<Vec<String>>().join(" ");
-        return match members.len() {
-            1 => (Some(first), true),
-            all if all == rows.len() => (None, true),
-            _ => (Some(format!("such as {first}")), true),
-        };
+fn spread(rows: &[&Row]) -> Option<Cycle<[u128; 2]>> {
+    let ends = |length: fn(Cycle) -> u128| {
+        let lengths = rows.iter().filter_map(|row| row.1.found()).map(length);
+        Some([lengths.clone().min()?, lengths.max()?])
     };
-    let inside: BTreeSet<i128> = members.iter().map(|row| row.0[0]).collect();
-    let all: BTreeSet<i128> = rows.iter().map(|row| row.0[0]).collect();
-    let classes = (1..=LARGEST_MODULUS).filter_map(|modulus| as_residues(name, &inside, &all, modulus));
-    let shortest = classes.min_by_key(|class| class.0.as_ref().map_or(0, String::len));
-    shortest
-        .unwrap_or_else(|| (Some(format!("{name} = {}", listed(inside.iter()))), inside.len() <= MOST_LISTED))
-}
-
-fn listed<'a>(values: impl ExactSizeIterator<Item = &'a i128>) -> String {
-    let more = (values.len() > MOST_LISTED).then(|| "…".to_owned());
-    values.take(MOST_LISTED).map(i128::to_string).chain(more).collect::<Vec<String>>().join(", ")
-}
-
-/// `inside` as exactly the members of `all` in some residue classes from some value on, and a few before it.
-fn as_residues(
-    name: &str,
-    inside: &BTreeSet<i128>,
-    all: &BTreeSet<i128>,
-    modulus: i128,
-) -> Option<(Option<String>, bool)> {
-    let mut classes: BTreeMap<i128, bool> = BTreeMap::new();
-    let agrees = |value: &&i128| {
-        *classes.entry(value.rem_euclid(modulus)).or_insert(inside.contains(value)) == inside.contains(value)
-    };
-    let tail: Vec<&i128> = all.iter().rev().take_while(agrees).collect();
-    let start = **tail.iter().rev().find(|value| inside.contains(value))?;
-    let early: Vec<&i128> = inside.range(..start).collect();
-    // Every class must have been seen to repeat.
-    if tail.len() < 3 * classes.len() || early.len() > 3 {
-        return None;
-    }
-    let residues = |wanted: bool| {
-        classes.iter().filter(move |class| *class.1 == wanted).map(|class| class.0.to_string())
-    };
-    let (kept, dropped): (Vec<String>, Vec<String>) = (residues(true).collect(), residues(false).collect());
-    let class = match (kept.as_slice(), dropped.as_slice()) {
-        (_, []) => None,
-        ([only], _) => Some(format!("{name}%{modulus} == {only}")),
-        (_, [only]) => Some(format!("{name}%{modulus} != {only}")),
-        _ => Some(format!("{name}%{modulus} in {{{}}}", kept.join(","))),
-    };
-    let bound = (tail.len() < all.len()).then(|| format!("{name} >= {start}"));
-    let rule = class.into_iter().chain(bound).collect::<Vec<String>>().join(", ");
-    Some(match (rule.is_empty(), early.is_empty()) {
-        (true, _) => (None, true),
-        (_, true) => (Some(rule), true),
-        _ => (Some(format!("{name} = {}; {rule}", listed(early.into_iter()))), false),
-    })
+    Some(Cycle { preperiod: ends(|cycle| cycle.preperiod)?, period: ends(|cycle| cycle.period)? })
 }

@@ -1,4 +1,5 @@
-//! Finds the formula of a one-parameter family of games, and proves it for every value.
+//! Formulas and their proofs: by segments for a family of lists with one parameter, by a `guess` for any game, and
+//! of users' `claims`.
 
 mod argument;
 pub(crate) mod claims;
@@ -6,6 +7,7 @@ mod family;
 mod fit;
 mod form;
 mod formula;
+pub(crate) mod guess;
 mod laws;
 mod linear;
 mod merge;
@@ -26,7 +28,7 @@ pub(crate) use family::{Effort, MoveForm};
 pub(crate) use fit::FITTED_DEGREE;
 pub(crate) use formula::{Argument, Case, Exception, Grounds, Periods, ResidueArgument, Steps};
 pub use formula::{Formula, Proof};
-pub(crate) use laws::{Law, LawGroup, law_groups};
+pub(crate) use laws::{LawGroup, Members, law_groups};
 pub(crate) use linear::{Class, Linear};
 pub(crate) use residues::Residues;
 pub(crate) use shape::{Piece, Shape, with_runs};

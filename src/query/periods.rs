@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::discover::proves_saltus;
 use super::request::{HeapUse, Request};
 use super::rows::{Consume, Lot, Rows};
 use crate::error::Result;
 use crate::games::{Needs, Quantity};
 use crate::io::{Checkpoint, Digest, Resume, RowLog, csv_header, read_csv, write_csv};
-use crate::sequence::{Cell, Cycle, FieldKind, Heading, UNKNOWN, WIN_LOSE};
+use crate::sequence::{Cell, Cycle, Evidence, FieldKind, Heading, Periodicity, UNKNOWN, WIN_LOSE};
 use crate::sweep::{Context, Job, POINTS, Progress, Seal, Sweep, go_on};
 
 /// The columns that [`periods`] adds.
@@ -71,6 +72,8 @@ pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern, saltus }: Periods
         ..Needs::periods(&quantities)
     };
     Ok(Rows::of(heading, job, (Some(needs), POINTS), move |point, outlet| {
+        let is_upgraded =
+            saltus && point.solved().saltus().0.evidence() == Evidence::Observed && proves_saltus(point)?;
         let (mut row, mut searched) = (outlet.part.row(width, point.variables()), None);
         for &quantity in &quantities {
             let periodicity = if saltus && quantity == Quantity::Grundy {
@@ -78,6 +81,11 @@ pub(super) fn rows(job: Job, PeriodsOptions { grundy, pattern, saltus }: Periods
             } else {
                 point.solved().periodicity(quantity)
             };
+            // The table holds four periods of the Grundy values, so what it shows of the wins is then true as well.
+            let periodicity = periodicity
+                .found()
+                .filter(|_| is_upgraded && periodicity.searched() >= point.solved().saltus().0.searched())
+                .map_or(periodicity, Periodicity::Proved);
             match periodicity.found() {
                 Some(Cycle { preperiod, period }) => {
                     for length in [preperiod, period] {

@@ -46,6 +46,8 @@ pub struct Request {
     pub(super) named: Option<(&'static Classic, Arc<dyn Rule>)>,
     /// A query's own values for names that turn out to be needed and have no others; `None` for a built-in game's.
     pub(super) defaults: Option<Vec<(String, String)>>,
+    /// Whether it is a table from a file that lacks some cells within its ranges.
+    pub(super) has_gaps: bool,
 }
 
 impl Request {
@@ -70,6 +72,7 @@ impl Request {
             built_in,
             named: None,
             defaults,
+            has_gaps: false,
         }
     }
 
@@ -358,6 +361,7 @@ impl Request {
             is_shard: false,
             reads_cells: true,
             trusts_observed: self.trusts_observed,
+            has_gaps: self.has_gaps && !self.assigns(heap),
             principal: self.input.is_some().then(|| principal.collect()),
             grid,
             heaps,

@@ -42,7 +42,9 @@ impl Rule for TwoHeaps {
             built_in: None,
             title: None,
             has_scores: false,
+            has_sides: false,
             is_code: false,
+            is_given: false,
         }
     }
     fn solver(&self, names: &[String], _: Convention, _: &Needs, _: Limits) -> Result<Box<dyn Solved>> {

@@ -19,7 +19,7 @@ fn listed(mut items: Vec<String>) -> String {
 
 impl Extent {
     /// " for every k ≥ 1 and n ≥ 0". A claim that is not `per_cell` says nothing of the last coordinate.
-    pub(super) fn text(&self, per_cell: bool) -> String {
+    pub(in crate::render) fn text(&self, per_cell: bool) -> String {
         let (fixed, free): (Vec<_>, Vec<_>) = self
             .domains
             .iter()

@@ -2,7 +2,7 @@
 
 use super::markup::Markup;
 use crate::games::Quantity;
-use crate::prove::{Law, LawGroup};
+use crate::prove::{LawGroup, Members};
 use crate::query::Behaviour;
 use crate::sequence::Evidence;
 use crate::sweep::Variable;
@@ -11,19 +11,6 @@ use crate::text::{counted, joined};
 /// A longer repeated word says nothing to a reader.
 const LONGEST_PATTERN: usize = 200;
 
-fn law(Law { factors, constant }: &Law, varying: &[Variable]) -> String {
-    let term = |(&factor, Variable { name, .. }): (&i128, &Variable)| match factor {
-        0 => None,
-        1 => Some(name.clone()),
-        _ => Some(format!("{factor}{name}")),
-    };
-    match (joined(factors.iter().zip(varying).filter_map(term), "+"), constant) {
-        (terms, _) if terms.is_empty() => constant.to_string(),
-        (terms, 0) => terms,
-        (terms, _) => format!("{terms}{constant:+}"),
-    }
-}
-
 fn spread(lengths: Option<[u128; 2]>) -> String {
     lengths.map_or(
         "-".to_string(),
@@ -31,8 +18,28 @@ fn spread(lengths: Option<[u128; 2]>) -> String {
     )
 }
 
-fn period(group: &LawGroup, varying: &[Variable]) -> String {
-    group.law.as_ref().map_or_else(|| spread(group.spread.map(|cycle| cycle.period)), |own| law(own, varying))
+fn members(group: &LawGroup, varying: &[Variable]) -> String {
+    match (&group.members, varying) {
+        (Members::All, _) => "all".into(),
+        (Members::Where(condition), _) => condition.to_string(),
+        (Members::Listed(points), [only]) => format!(
+            "{} = {}{}",
+            only.name,
+            joined(points.iter().map(|own| own[0]), ", "),
+            if points.len() < group.count { ", …" } else { "" }
+        ),
+        (Members::Listed(points), _) => {
+            let first = joined(
+                varying.iter().zip(&points[0]).map(|(own, value)| format!("{}={value}", own.name)),
+                " ",
+            );
+            if group.count > 1 { format!("such as {first}") } else { first }
+        }
+    }
+}
+
+fn period(group: &LawGroup) -> String {
+    group.law.as_ref().map_or_else(|| spread(group.spread.map(|cycle| cycle.period)), ToString::to_string)
 }
 
 impl Behaviour {
@@ -44,17 +51,10 @@ impl Behaviour {
         // One game needs no column to say which games.
         let skipped = if varying.is_empty() { 2 } else { 0 };
         let row = |group: &LawGroup| {
-            let (members, preperiod) = (
-                group.members.as_deref().unwrap_or("all"),
-                spread(group.spread.map(|cycle| cycle.preperiod)),
-            );
-            [
-                members.into(),
-                group.count.to_string(),
-                period(group, varying),
-                preperiod,
-                group.evidence.name().into(),
-            ][skipped..]
+            let (members, preperiod) =
+                (members(group, varying), spread(group.spread.map(|cycle| cycle.preperiod)));
+            [members, group.count.to_string(), period(group), preperiod, group.evidence.name().into()]
+                [skipped..]
                 .to_vec()
         };
         let header = ["games", "count", "period", "preperiod", "evidence"].map(String::from);
@@ -66,11 +66,13 @@ impl Behaviour {
         let is_simple = |group: &LawGroup| {
             let has_one_period =
                 group.law.is_some() || group.spread.is_some_and(|cycle| cycle.period[0] == cycle.period[1]);
-            group.evidence == Evidence::Proved && has_one_period && group.is_one_class
+            group.evidence == Evidence::Proved
+                && has_one_period
+                && !matches!(&group.members, Members::Listed(points) if points.len() < group.count)
         };
-        let law = |group: &LawGroup| {
-            period(group, varying)
-                + &group.members.as_ref().map_or(String::new(), |own| format!(" where {own}"))
+        let law = |group: &LawGroup| match group.members {
+            Members::All => period(group),
+            _ => format!("{} where {}", period(group), members(group, varying)),
         };
         (self.groups.len() <= 3 && self.groups.iter().all(is_simple))
             .then(|| format!("In these rows the period is {}", joined(self.groups.iter().map(law), "; ")))
@@ -104,6 +106,7 @@ pub(super) fn sequence_name(quantity: Quantity) -> &'static str {
         Quantity::Grundy => "Grundy",
         Quantity::Outcome => "Outcome",
         Quantity::Score => "Score",
+        Quantity::Value => "Value",
         _ => "Win/loss",
     }
 }

@@ -155,7 +155,7 @@ impl<'a> Report<'a> {
             text.extend(periods.evidence(Evidence::Aperiodic).iter().map(|line| indented(line)));
         }
         text.extend(self.found.formula.iter().map(|formula| {
-            format!("{}\n{}", self.formula_name(), indented(&formula::summary(formula).join("\n")))
+            format!("{}\n{}", self.formula_name(), indented(&formula::found_summary(formula).join("\n")))
         }));
         text.extend(self.found.verdicts.iter().map(Verdict::text));
         text + &format!("\nWrote {} in {}\n", FILES.join(", "), Text.escape(&folder.display().to_string()))
@@ -204,7 +204,7 @@ impl<'a> Report<'a> {
             &format!("## The picture\n\n![Heatmap]({})\n\n{}", FILES[0], Markdown.paragraph(&self.caption()));
         text += &format!("## Periods\n\n{}", self.periods_section());
         text.extend(self.found.formula.iter().map(|formula| {
-            format!("## {}\n\n{}\n\n", self.formula_name(), formula::section(formula).trim_end())
+            format!("## {}\n\n{}\n\n", self.formula_name(), formula::found_section(formula).trim_end())
         }));
         if !self.found.verdicts.is_empty() {
             text +=

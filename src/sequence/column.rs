@@ -27,6 +27,12 @@ pub enum Cell {
     Text(String),
 }
 
+impl Cell {
+    pub(crate) fn integer(&self) -> Option<i128> {
+        if let Cell::Integer(number) = self { Some(*number) } else { None }
+    }
+}
+
 impl From<BigInt> for Cell {
     fn from(number: BigInt) -> Cell {
         number.to_i128().filter(|&small| small != UNKNOWN).map_or_else(|| Cell::Big(number), Cell::Integer)

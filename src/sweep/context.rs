@@ -72,6 +72,11 @@ impl Context {
         Context::default()
     }
 
+    /// For a query within a query: one thread, no progress, and no game kept from before.
+    pub(crate) fn alone(&self) -> Context {
+        Context { limits: self.limits, threads: Some(1), cancel: self.cancel.clone(), ..Context::new() }
+    }
+
     pub(crate) fn note(&self, note: &str) {
         self.notes.iter().for_each(|hear| hear(note.to_string()));
     }

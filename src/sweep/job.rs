@@ -79,6 +79,8 @@ pub(crate) struct Job {
     /// False where heaps are counted without being read, so that there may be any number.
     pub(crate) reads_cells: bool,
     pub(crate) trusts_observed: bool,
+    /// For a table from a file: whether the heaps of a point are those that the file has, and not the whole range.
+    pub(crate) has_gaps: bool,
     /// With an input file: the variables that are more than data beside the points.
     pub(crate) principal: Option<Vec<String>>,
     pub(crate) grid: Grid,
@@ -102,6 +104,11 @@ impl Job {
             }
         }
         Ok(())
+    }
+
+    /// Adds conditions on the first of its variables.
+    pub(crate) fn filter_points(&mut self, parts: Vec<Expression>) {
+        self.filter.points.extend(parts);
     }
 
     /// Counts the points and takes the shard.
@@ -217,7 +224,10 @@ impl Job {
     /// The heaps at a point; `row` matters only with an input file.
     pub(super) fn heaps_at(&self, slots: &[i128], row: usize) -> Result<Vec<HeapRange>> {
         match (&self.heaps, self.grid.axes.first()) {
-            (Heaps::Set(values), _) => values.heaps(Env { slots, steps: self.context.limits.steps }),
+            (Heaps::Set(values), _) => match self.rule.given().filter(|_| self.has_gaps) {
+                Some(table) => Ok(table.heaps(self.variables(), slots)),
+                None => values.heaps(Env { slots, steps: self.context.limits.steps }),
+            },
             (Heaps::Rows, Some(Dimension::Rows(rows))) => {
                 Ok(rows.heaps.iter().map(|heaps| HeapRange::consecutive(heaps[row].clone(), 1u8)).collect())
             }
@@ -239,7 +249,7 @@ impl Job {
     /// The heaps, if every point has the same.
     pub(crate) fn common_heaps(&self) -> Result<Option<Vec<HeapRange>>> {
         match &self.heaps {
-            Heaps::Set(values) if values.names().is_empty() => {
+            Heaps::Set(values) if values.names().is_empty() && !self.has_gaps => {
                 self.heaps_at(&vec![0; self.heap_slot()], 0).map(Some)
             }
             _ => Ok(None),

@@ -135,6 +135,9 @@ impl<'j> Point<'j> {
             let is_due = (index - job.slice.start).is_multiple_of(job.context.limits.steps);
             return if is_due { self.look_ahead(cursor.clone(), index).map(|()| false) } else { Ok(false) };
         }
+        if job.rule.given().is_some_and(|table| table.heaps(job.variables(), &self.slots).is_empty()) {
+            return Ok(false);
+        }
         if job.has_heaps() {
             self.heaps = job.heaps_at(&self.slots, cursor.row)?;
         }

@@ -154,7 +154,6 @@ fn a_bad_rule_is_refused_with_the_cause() {
         ("table '(1,0),(0,1)' x=-1..1 y=0", "(-1,0) has a negative coordinate"),
         ("table '(1,0),(0,1)' x=1 y=1 --move", "never splits has `move`"),
         ("periods '(1,0),(0,1)' x=1 y=1", "the coordinate that has no values"),
-        ("discover '(1,0),(0,1)'", "only for a list of moves"),
         ("solve '(1,0),(0,1)' --heaps 1,2", "has 2 coordinates"),
         ("table 'n -> n-1' n=3 --overshoot", "lists of moves"),
         ("table 'n -> n/2 if n' n=3 --overshoot", "lists of moves"),

@@ -67,9 +67,9 @@ fn nothing_is_fitted_below_a_number_in_the_rule() {
 
 #[test]
 fn a_parameter_called_n_gets_a_hint() {
-    says("discover 2,4n,4n+2", 3, &["the move 4n never fits", "call it k"]);
+    says("discover 2,4n,4n+2", 0, &["the move 4n never fits", "call it k"]);
     says("periods 2,4n,4n+2 --max-heaps 999", 0, &["call it k"]);
-    says("discover 1,2,n --max-heaps 999", 3, &["call it k"]);
+    says("discover 1,2,n --max-heaps 999", 0, &["call it k"]);
     assert_eq!(run("periods 1,n+1 --overshoot --max-heaps 999").err, "");
 }
 
@@ -111,7 +111,7 @@ fn a_proof_that_is_asked_for_is_printed() {
         &["s % 6 in {1, 2, 3, 4, 5}", "take 2 if n % 6 == 5, for value 3"],
     );
     says("discover all --proof", 0, &["This proof is a computation"]);
-    says("discover k,2k+1,3k+1 --proof", 0, &["no proof to write out"]);
+    says("discover k,k^2 --proof", 0, &["no proof to write out"]);
 }
 
 #[test]

@@ -41,12 +41,13 @@ fn periods_are_proved_where_windows_repeat_and_otherwise_only_observed() {
     assert_eq!(rows("periods '(1,0),(0,1),(1,1)' x=0..1"), ["0,0,2,proved,", "1,0,1,proved,"]);
     assert_eq!(rows("periods nim --saltus"), ["1,1,proved,0,1,proved,,1"]);
     assert_eq!(rows("periods kayles --saltus"), ["1,1,proved,71,12,proved,,0"]);
-    assert!(rows("periods lasker --saltus")[0].ends_with(",1,4,observed,2048,4"));
+    assert!(rows("periods lasker --saltus")[0].ends_with(",1,4,proved,,4"));
     let wythoff = rows("periods wythoff x=0..7 --grundy --saltus");
     for (row, (from, by)) in
         wythoff.iter().zip([(0, 1), (0, 3), (0, 3), (8, 6), (9, 12), (27, 24), (37, 12), (92, 24)])
     {
-        assert!(row.ends_with(&format!(",{from},{by},observed,65536,{by}")), "{row}");
+        let evidence = if from < 27 { "proved," } else { "observed,65536" };
+        assert!(row.ends_with(&format!(",{from},{by},{evidence},{by}")), "{row}");
     }
     // Each of these keeps one course for longer than the table.
     for words in [

@@ -62,7 +62,7 @@ fn check_accepts_each_emitted_claim() {
         ("1,2,3*e+1 --grundy", "e=1..20 n=0..200"),
         ("a,b,m a=1 b=14", "m=1..250 n=0..2500"),
         ("2,5,k,2k+1", "k=1..60 n=0..900"),
-        ("k,2k+1,3k+1", "k=1..40"),
+        ("k,2k+1,3k+1", "k=1..40 n=0..7000"),
         ("3,7,10,k", "k=1..400"),
         ("2,4,7", "n=0..50"),
         ("1,5000", "n=0..20000"),
@@ -163,7 +163,7 @@ fn a_range_only_says_where_the_free_parameter_starts() {
 fn a_survey_has_a_row_for_each_family_whatever_the_threads() {
     let survey: String = discover("a,b,k b=2..16 a=1..b-1 --threads 1");
     assert_eq!((survey.lines().count(), survey.matches(",proved,").count()), (121, 120));
-    assert!(survey.starts_with("b,a,evidence,cases,exceptions,degree\n2,1,proved,2,0,1\n"));
+    assert!(survey.starts_with("b,a,evidence,cases,exceptions,degree,formula\n2,1,proved,2,0,1,"));
     assert_eq!(discover("a,b,k b=2..16 a=1..b-1 --threads 3"), survey);
     assert_eq!(discover("a,k a=1..9 --where a%4==0").lines().count(), 3);
 }
@@ -181,7 +181,7 @@ fn files_are_written_whole_in_the_format_of_their_extension() {
     }
     assert_eq!(read("f.smt2"), discover("1,4,k --smt -"));
     let before: String = read("f.smt2");
-    assert_eq!(nimscope(&["discover", "k,2k+1,3k+1", "--smt", &path("f.smt2")]).0, 3);
+    assert_eq!(nimscope(&["discover", "k,k^2", "--smt", &path("f.smt2")]).0, 3);
     assert_eq!(nimscope(&["discover", "1,2,k", "--smt", &path("f.smt2"), "-o", &path("./f.smt2")]).0, 2);
     assert_eq!((read("f.smt2"), folder.path().read_dir().unwrap().count()), (before, 5));
 }
@@ -204,15 +204,12 @@ fn finding_nothing_exits_3_and_says_what_was_tried() {
 #[test]
 fn bad_input_is_refused_with_the_fix() {
     for (words, told) in [
-        ("a,b,k", "give values to all but one"),
-        ("a,k a=1..3 k=1..9", "give values to all but one"),
+        ("a,b,c,k", "at most 4 variables"),
         ("100-k", "nimscope periods"),
         ("0,k", "at least 1 token"),
-        ("1,2,k n=0..9", "nothing uses"),
         ("1,2,k k=-3..3", "starts at -3"),
         ("1,2,k k=9..3", "has no value"),
-        ("a,k a=2 k=a..", "use another variable"),
-        ("1,2,k --where k>3", "k=11.."),
+        ("a,k a=1..3 --where k>3", "k=11.."),
         ("1,2,k --format csv", "nimscope periods"),
         ("a,k a=1..3 --emit c", "survey"),
         ("a,k a=1..3 --where a>5", "no point"),

@@ -4,6 +4,8 @@ mod command;
 #[path = "../folder/mod.rs"]
 mod folder;
 mod formulas;
+mod guesses;
+mod values;
 
 use nimscope::Convention;
 

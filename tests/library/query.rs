@@ -153,7 +153,7 @@ fn every_query_can_be_cancelled() {
             Explore::new(&request("1,k", &[]), &["win"], false, &context(threads)).unwrap().run().err(),
             Discover::new(&request("a,k", &[("a", "1..1e9")]), Quantity::Win, 1, &context(threads))
                 .unwrap()
-                .survey()
+                .survey(nimscope::render::formula::brief)
                 .unwrap()
                 .collect()
                 .err(),

@@ -26,6 +26,8 @@ pub(super) struct Board {
     pub(super) is_additive: bool,
     splits: bool,
     steps: u64,
+    /// Steps taken so far, over all games.
+    pub(super) work: u64,
     known: FxHashMap<Key, Options>,
     can_move: FxHashMap<Key, bool>,
 }
@@ -56,6 +58,7 @@ impl Board {
             coordinates,
             has_scores,
             steps,
+            work: 0,
         })
     }
 
@@ -103,7 +106,7 @@ impl Board {
             )
         };
         let listed = rule.sides[side(key)].options(slots, *steps, convention.overshoot, &mut scored);
-        listed.map_err(|fault| {
+        listed.inspect(|steps| self.work += steps + 8).map_err(|fault| {
             self.rule.show(&fault).help(format!("this is at the position {}", self.shown(key)))
         })
     }

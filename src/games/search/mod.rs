@@ -195,6 +195,10 @@ impl Solved for Searched {
         Some(proved.map(|(cycle, values)| line.count(cycle, |heap| values[heap] == 0)))
     }
 
+    fn work(&self) -> u64 {
+        self.engine.borrow().explorer.board.work
+    }
+
     fn scale(&self, slots: &[i128]) -> Option<u128> {
         self.horizon(slots).ok().filter(|horizon| horizon.is_uniform).map(|horizon| horizon.scale)
     }

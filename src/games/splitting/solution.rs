@@ -185,6 +185,10 @@ impl Solved for Solution {
         }))
     }
 
+    fn work(&self) -> u64 {
+        self.kernel.steps / 10
+    }
+
     fn count_losing(&self, line: Line) -> Option<Result<BigUint>> {
         let reached = self.reaches(Quantity::Lose, line);
         match self.cycle() {

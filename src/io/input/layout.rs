@@ -15,7 +15,7 @@ use super::{Input, Wanted, text};
 use crate::error::{Error, Result};
 use crate::phrase::{Setting, phrase};
 
-const DELIMITERS: [u8; 5] = [b',', b'\t', b';', b'|', SPACES];
+pub(super) const DELIMITERS: [u8; 5] = [b',', b'\t', b';', b'|', SPACES];
 /// Lines, other than remarks, that may come before the first row.
 const PREAMBLE: usize = 40;
 
@@ -41,7 +41,7 @@ pub(super) struct Others {
     pub(super) count: Option<(u64, BigInt)>,
 }
 
-fn is_remark(text: &str) -> bool {
+pub(super) fn is_remark(text: &str) -> bool {
     text.trim_start().starts_with('#') || text.trim_start().starts_with("```")
 }
 
@@ -65,7 +65,7 @@ fn is_row(cells: &[String], width: usize) -> bool {
     cells.len() == width && (cells.iter().any(|cell| is_number(cell)) || cells.iter().all(begins_as_number))
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     (1..).zip(text.lines()).filter(|line| !is_blank(line.1))
 }
 

@@ -3,7 +3,10 @@
 mod layout;
 mod number;
 mod passage;
+mod reading;
+mod shape;
 mod text;
+mod values;
 
 use std::fs::File;
 use std::io::Read;
@@ -57,7 +60,11 @@ pub(crate) struct Wanted<'a> {
     pub(crate) schema: &'a Schema,
 }
 
-impl Wanted<'_> {
+impl<'a> Wanted<'a> {
+    fn plain(names: &'a [String], schema: &'a Schema) -> Wanted<'a> {
+        Wanted { names, assigned: &[], usual_fields: None, alias: None, heap: "", optional: &[], schema }
+    }
+
     /// The variables that columns with these headings stand for.
     fn variables(&self, headings: &[String]) -> Vec<String> {
         let names: Vec<_> =
@@ -122,9 +129,7 @@ impl Input {
 
     /// The variables that its columns stand for, as far as these `names` show which line is the header.
     pub(crate) fn columns(&self, names: &[String], schema: &Schema) -> Vec<String> {
-        let wanted =
-            Wanted { names, assigned: &[], usual_fields: None, alias: None, heap: "", optional: &[], schema };
-        Layout::find(self, &wanted).map_or(Vec::new(), |layout| layout.names)
+        Layout::find(self, &Wanted::plain(names, schema)).map_or(Vec::new(), |layout| layout.names)
     }
 
     /// The columns that are `wanted`; the others may hold anything. `note` hears of what was skipped or is doubtful.
@@ -173,17 +178,20 @@ impl Input {
         if rows.count == 0 {
             return Err(self.error(layout.line, "there is no row of values", "put one point on each line"));
         }
-        for (lines, what) in
-            [(others.titles, "title"), (others.remarks, "remark")].into_iter().filter(|own| !own.0.is_empty())
-        {
-            let shown = shortened(joined(lines.iter().take(20), ", ").chars(), 40);
-            note(format!("{}: skipped {} (line {shown})", name(&self.path), counted(lines.len(), what)));
-        }
+        self.note_skipped(others.titles, "title", &note);
+        self.note_skipped(others.remarks, "remark", &note);
         if let Some((line, cell)) = rounded {
             let doubt = "is read as exactly that, but a spreadsheet also writes a longer number so, dropping its last digits";
             note(format!("{}, line {line}: {cell} {doubt}", name(&self.path)));
         }
         Ok(rows)
+    }
+
+    fn note_skipped(&self, lines: Vec<u64>, what: &str, note: &impl Fn(String)) {
+        if !lines.is_empty() {
+            let shown = shortened(joined(lines.iter().take(20), ", ").chars(), 40);
+            note(format!("{}: skipped {} (line {shown})", name(&self.path), counted(lines.len(), what)));
+        }
     }
 
     fn check_names(&self, layout: &Layout, wanted: &Wanted) -> Result<()> {

@@ -12,7 +12,7 @@ pub(crate) use claims::{Claims, Extent};
 pub use claims::{Standing, Verdict};
 pub use counterexample::{Counterexample, Nearby, Play};
 pub use prove::prove;
-pub(super) use prove::prove_beyond;
+pub(super) use prove::{prove_beyond, prove_within};
 
 use super::request::{HeapUse, Request};
 use crate::error::{Error, Result};

@@ -4,14 +4,14 @@ use num_bigint::BigInt;
 
 use super::claims::{Claims, Extent, Standing, Verdict};
 use super::{Checked, Counterexample, check, some_claims, test_claims};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::games::{Needs, Quantity, Reading};
 use crate::lang::{Expression, HeapRange, SetExpression};
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
 use crate::prove::claims::{Account, Basis, Finding, Known, STEPS, Subject};
-use crate::prove::{Effort, Proof, Shape};
-use crate::query::Discover;
+use crate::prove::{Effort, Shape, discover};
+use crate::query::families::Families;
 use crate::query::request::{HeapUse, Request};
 use crate::sequence::{Column, Letter};
 use crate::sweep::{Context, Domain, Job};
@@ -20,9 +20,6 @@ use crate::sweep::{Context, Domain, Job};
 const MOST_CELLS: u128 = 2_000_000;
 /// A longer preperiod and period make too long a statement.
 const LONGEST_SEQUENCE: u128 = 5000;
-
-/// A variable and the text of its values.
-type Ranges = Vec<(String, String)>;
 
 /// Proves each claim for every value of the variables, or refutes it. A parameter with no values takes every one
 /// from 1, and a coordinate every one from 0. `effort` multiplies the budget of steps.
@@ -40,7 +37,29 @@ pub fn prove(
     effort: u64,
     context: &Context,
 ) -> Result<Checked> {
+    prove_within(request, claims, effort, effort.saturating_mul(STEPS), context)
+}
+
+/// `effort` multiplies the cells of a finite grid that are simply compared, and the automata get so many `steps`.
+pub(in crate::query) fn prove_within(
+    request: &Request,
+    claims: &[impl AsRef<str>],
+    effort: u64,
+    steps: u64,
+    context: &Context,
+) -> Result<Checked> {
     let texts = some_claims(request, claims)?;
+    if request.rule().given().is_some() {
+        let mut checked = check(request, &texts, None, context)?;
+        let error = Error::undecided("a table says nothing beyond its cells")
+            .help("give the rule in place of the file");
+        checked
+            .verdicts
+            .iter_mut()
+            .filter(|own| own.counterexample.is_none())
+            .for_each(|own| own.unproved = Some(error.clone()));
+        return Ok(Checked { claimed: Some(checked.domains.clone()), ..checked });
+    }
     if request.input.is_some() || request.shard.is_some() {
         let error = Error::input(phrase![
             "a proof covers whole ranges, so it takes no ",
@@ -49,28 +68,7 @@ pub fn prove(
         ]);
         return Err(error.help(phrase!["leave that out, or give finite ranges and no ", Setting::Prove]));
     }
-    let mut whole = request.clone();
-    let alias = request.built_in.map(|game| game.judge_heap).filter(|_| !request.assigns(&request.along()));
-    whole
-        .assignments
-        .iter_mut()
-        .filter(|own| Some(own.0.as_str()) == alias)
-        .for_each(|own| own.0 = request.along());
-    let start = |name: &str, usual: u32| {
-        request
-            .built_in
-            .and_then(|game| game.ranges.iter().find(|own| own.0 == name))
-            .map_or(usual, |own| own.1)
-    };
-    let open = [(request.rule().parameters(), 1), (request.schema().coordinates, 0)].into_iter().flat_map(
-        |(names, usual)| {
-            names
-                .into_iter()
-                .map(move |name| (format!("{}..", start(&name, usual)), name))
-                .map(|(values, name)| (name, values))
-        },
-    );
-    whole.defaults = Some(open.filter(|own| !whole.assigns(&own.0)).collect());
+    let whole = request.endless();
     if let Some(checked) = exhausted(&whole, &texts, effort, context)? {
         return Ok(checked);
     }
@@ -86,7 +84,7 @@ pub fn prove(
     let claims = Claims::new(&job, &texts)?;
     let mut verdicts = test_claims(&job, &claims, None)?;
     let open = Vec::from_iter((0..texts.len()).filter(|&index| verdicts[index].counterexample.is_none()));
-    let (findings, extent) = findings(&whole, &job, &claims, &open, effort.saturating_mul(STEPS), context)?;
+    let (findings, extent) = findings(&whole, &job, &claims, &open, steps, context)?;
     for (index, finding) in open.into_iter().zip(findings) {
         match finding {
             Finding::Proved(account) => verdicts[index].proof = Some(Box::new((account, extent.clone()))),
@@ -129,49 +127,17 @@ pub(in crate::query) fn prove_beyond(
     Ok(())
 }
 
-impl Request {
-    fn ranges(&self) -> Ranges {
-        [self.assignments.clone(), self.defaults().into_iter().filter(|own| !self.assigns(&own.0)).collect()]
-            .concat()
-    }
-
-    /// With what `change` makes of each variable's values, whether they were given or not.
-    fn with_ranges(&self, change: impl Fn(&str, &str) -> Result<String>) -> Result<Request> {
-        let changed = |ranges: Ranges| {
-            ranges
-                .into_iter()
-                .map(|(name, values)| Ok((change(&name, &values)?, name)))
-                .map(|own| own.map(|(values, name)| (name, values)))
-                .collect::<Result<_>>()
-        };
-        Ok(Request {
-            assignments: changed(self.assignments.clone())?,
-            defaults: Some(changed(self.defaults())?),
-            ..self.clone()
-        })
-    }
-}
-
-fn is_fatal(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Bug | ErrorKind::Cancelled)
-}
-
 /// The verdicts, if the grid is finite and small, and every cell is within reach.
 fn exhausted(whole: &Request, texts: &[&str], effort: u64, context: &Context) -> Result<Option<Checked>> {
     let mut context = context.clone();
     context.limits.cells = context.limits.cells.min(MOST_CELLS * u128::from(effort));
     // Any other error comes again in the quick table.
     let mut checked = match check(whole, texts, None, &context) {
-        Err(error) if is_fatal(&error) => return Err(error),
+        Err(error) if error.is_fatal() => return Err(error),
         Ok(checked) if checked.verdicts.iter().all(|own| own.standing() != Standing::Undecided) => checked,
         _ => return Ok(None),
     };
-    let extent = Extent {
-        domains: checked.domains.clone(),
-        filter: whole.filter()?,
-        coordinates: whole.schema().coordinates,
-        along: whole.along(),
-    };
+    let extent = whole.extent(&Vec::from_iter(checked.domains.iter().map(|own| own.name.clone())))?;
     for verdict in checked.verdicts.iter_mut().filter(|own| own.counterexample.is_none()) {
         let reads_period = Expression::names_in(&verdict.claim).is_ok_and(|names| {
             names.iter().any(|name| {
@@ -195,10 +161,8 @@ fn brief(context: &Context) -> Context {
 
 /// The first values of each range: some ten thousand cells in all.
 fn quick_job(whole: &Request, texts: &[&str], context: &Context) -> Result<Job> {
-    let (schema, ranges) = (whole.schema(), whole.ranges());
-    let is_single = |values: &str| SetExpression::parse(values).is_ok_and(|own| own.is_number());
-    let parameters =
-        ranges.iter().filter(|own| !schema.coordinates.contains(&own.0) && !is_single(&own.1)).count();
+    let schema = whole.schema();
+    let parameters = whole.free().iter().filter(|name| !schema.coordinates.contains(name)).count();
     let is_sum = whole.rule().arrow().is_some_and(|rule| rule.splits())
         && (whole.convention.misere || !schema.has(Quantity::Grundy));
     let width =
@@ -209,7 +173,7 @@ fn quick_job(whole: &Request, texts: &[&str], context: &Context) -> Result<Job> 
             (false, 1) => [40, 40, 12, 6, 4].get(parameters).copied().unwrap_or(2),
             (false, _) => [6, 6, 3].get(parameters).copied().unwrap_or(2),
         };
-    let quick = whole.with_ranges(|name, values| Ok(SetExpression::parse(values)?.shortened(width(name))))?;
+    let quick = whole.shortened(|name| Some(width(name)))?;
     let job = quick.job(&quick.expressions(texts), HeapUse::IfRead, &brief(context))?;
     // Like a shard, it may hold none of the points that the filter keeps.
     Ok(Job { is_shard: true, ..job })
@@ -247,21 +211,11 @@ fn findings(
         limits: context.limits,
         cancel: job.context.cancel.clone(),
     };
-    let domains = variables
-        .iter()
-        .zip(&subject.ranges)
-        .take(job.domains().len())
-        .map(|(name, values)| Domain::new(name, Some(values)));
-    let extent = Extent {
-        domains: domains.collect(),
-        filter: job.filter.text.clone(),
-        coordinates: job.schema.coordinates.clone(),
-        along: job.along().to_string(),
-    };
+    let extent = whole.extent(&variables[..job.domains().len()])?;
     let claims = Vec::from_iter(indices.iter().map(|&index| claims.expression(index)));
     let known = |level: Quantity| {
         known(whole, &extent, level, steps / STEPS, context)
-            .or_else(|error| if is_fatal(&error) { Err(error) } else { Ok(None) })
+            .or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
     };
     Ok((crate::prove::claims::prove(&subject, &claims, known)?, extent))
 }
@@ -291,9 +245,13 @@ fn known(
         let start =
             parameter.start.as_ref().and_then(|start| start.parse::<u32>().ok()).unwrap_or(1).min(1000);
         request.assignments.push((parameter.name.clone(), format!("{start}..")));
-        return Discover::with_effort(&request, level, effort, context)?
-            .formula(Proof::Omitted)
-            .map(|own| Some(Known::Formula(own)));
+        let families = Families::new(&request, level, effort, context)?;
+        let found = families
+            .question
+            .as_ref()
+            .zip(families.only()?)
+            .map(|(question, point)| discover(question, &point));
+        return Ok(found.transpose()?.map(Known::Formula));
     }
     let needs = Needs { values: vec![level], ..Needs::periods(&[level]) };
     let found = request.job(&[], HeapUse::Never, context)?.gather(&needs, 1, |point| {
@@ -332,7 +290,7 @@ fn confirmed(whole: &Request, job: &Job, claim: &str, values: Vec<BigInt>) -> Re
         Ok(verdict) if verdict.standing() == Standing::Holds => {
             Err(Error::bug(format!("the prover refutes a claim at {place}, where it holds")))
         }
-        Err(error) if is_fatal(&error) => Err(error),
+        Err(error) if error.is_fatal() => Err(error),
         _ => Ok(Box::new(Counterexample {
             place,
             sides: Vec::new(),
@@ -340,5 +298,26 @@ fn confirmed(whole: &Request, job: &Job, claim: &str, values: Vec<BigInt>) -> Re
             nearby: Vec::new(),
             is_confirmed: false,
         })),
+    }
+}
+
+impl Request {
+    /// The values of the variables that have these `names`.
+    pub(in crate::query) fn extent(&self, names: &[String]) -> Result<Extent> {
+        let ranges = self.ranges();
+        let domain = |name: &String| {
+            Ok(Domain::new(
+                name,
+                Some(&SetExpression::parse(
+                    ranges.iter().find(|own| own.0 == *name).map_or("0..", |own| &own.1),
+                )?),
+            ))
+        };
+        Ok(Extent {
+            domains: names.iter().map(domain).collect::<Result<_>>()?,
+            filter: self.filter()?,
+            coordinates: self.schema().coordinates,
+            along: self.along(),
+        })
     }
 }

@@ -9,18 +9,18 @@ pub(crate) use ranges::Completed;
 pub(crate) use view::View;
 
 use super::check::{Claims, Verdict, prove_beyond, test_claims};
-use super::discover::Discover;
+use super::discover::{Discover, Found};
 use super::heatmap::Heatmap;
 use super::periods::{PeriodsOptions, sequences};
 use super::request::Request;
 use super::rows::Rows;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::games::{Needs, Quantity};
-use crate::lang::Arrow;
+use crate::lang::{Arrow, SetExpression};
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
-use crate::prove::{Effort, Formula, LawGroup, Proof, law_groups};
-use crate::sequence::Pattern;
+use crate::prove::{Effort, LawGroup, Proof, law_groups};
+use crate::sequence::{Evidence, Pattern};
 use crate::sweep::{Context, Job, go_on};
 use view::picture;
 
@@ -44,8 +44,8 @@ pub struct Exploration {
     pub table: Rows,
     /// The period of every game.
     pub periods: Rows,
-    /// What a short search found, if at most one parameter varies.
-    pub formula: Option<Formula>,
+    /// What a short search found.
+    pub formula: Option<Found>,
     /// One for each claim.
     pub verdicts: Vec<Verdict>,
     pub(crate) asked: Explore,
@@ -158,19 +158,22 @@ impl Explore {
         })
     }
 
-    /// `None` if several parameters vary, or if a single game has no formula.
-    fn formula(&self, quantity: Quantity) -> Result<Option<Formula>> {
+    /// For all values from the start of each range. `None` if there is nothing to show.
+    fn formula(&self, quantity: Quantity) -> Result<Option<Found>> {
         let Completed { request, job, .. } = &self.completed;
-        let assignments =
-            self.completed.settings().into_iter().filter(|setting| setting.0 != job.along()).collect();
-        let request = Request { assignments, filters: Vec::new(), shard: None, ..request.clone() };
-        let found =
-            Discover::with_effort(&request, quantity, Effort::SHORT, &job.context).and_then(|discover| {
-                (!discover.is_survey()).then(|| discover.formula(Proof::IfShort)).transpose()
-            });
-        found.or_else(|error| {
-            if matches!(error.kind(), ErrorKind::Bug | ErrorKind::Cancelled) { Err(error) } else { Ok(None) }
-        })
+        let mut assignments = self.completed.settings();
+        assignments.retain(|own| !job.schema.coordinates.contains(&own.0));
+        for (_, values) in &mut assignments {
+            *values = SetExpression::parse(values)?.opened().unwrap_or(values.clone());
+        }
+        let request =
+            Request { assignments, filters: Vec::new(), shard: None, input: None, ..request.clone() };
+        let found = Discover::with_effort(&request, quantity, Effort::SHORT, &job.context)
+            .and_then(|discover| (!discover.is_survey()).then(|| discover.find(Proof::IfShort)).transpose());
+        let is_shown = |found: &Found| found.formula.is_some() || found.evidence() != Evidence::None;
+        found
+            .map(|found| found.filter(is_shown))
+            .or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
     }
 }
 

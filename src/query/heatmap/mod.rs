@@ -54,8 +54,10 @@ pub struct Heatmap {
 pub fn heatmap(request: &Request, colour: &str, fold: Option<Fold>, context: &Context) -> Result<Heatmap> {
     let with_heaps = |last: u128| {
         let mut defaults = request.defaults();
-        defaults.retain(|default| default.0 != request.along());
-        defaults.push((request.along(), format!("0..{last}")));
+        if request.rule().given().is_none() {
+            defaults.retain(|default| default.0 != request.along());
+            defaults.push((request.along(), format!("0..{last}")));
+        }
         Request { defaults: Some(defaults), ..request.clone() }.job(&[colour], HeapUse::Always, context)
     };
     let (job, span) = match fold {

@@ -36,8 +36,10 @@ fn pairs(point: &Point, mut each: impl FnMut(i128, i128)) -> Result<()> {
 impl Heatmap {
     /// Whether it is one long row of Grundy values or scores.
     pub(crate) fn is_long_sequence(&self) -> bool {
-        matches!(self.colour.plain, Some(Reading::Value(Quantity::Grundy | Quantity::Score)))
-            && matches!(self.frame.span, HeapLayout::Heaps)
+        matches!(
+            self.colour.plain,
+            Some(Reading::Value(Quantity::Grundy | Quantity::Score | Quantity::Value))
+        ) && matches!(self.frame.span, HeapLayout::Heaps)
             && self.frame.heaps.is_some()
             && self.job.points() == Some(1)
             && self.size().x > LONGEST_ROW

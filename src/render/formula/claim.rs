@@ -19,24 +19,34 @@ const CHAIN: usize = 100;
 /// A test, and the value where it is the first to hold. The last test is left out.
 pub(super) type Branch = (String, String);
 
-/// One expression that `check` accepts. It fails unless every case is proved or fitted.
-pub fn claim(formula: &Formula) -> Result<String> {
-    formula.complete()?;
+/// Claims about the values if those are proved, about the period, and about the preperiod.
+pub(super) fn parts(formula: &Formula) -> Vec<String> {
     let notation = Notation::new(formula, Style::Claim);
     let prefix = if notation.values == Values::Grundy { "grundy_" } else { "" };
     let mut parts: Vec<String> = Vec::new();
     if formula.evidence() == Evidence::Proved {
         let branches = shape_branches(formula, notation, |shape, residues| values(notation, shape, residues));
         parts.push(match notation.values {
-            Values::Outcome => format!("(lose iff {})", choice(&branches)),
+            Values::Outcome => format!("lose iff {}", choice(&branches)),
             Values::Grundy => format!("grundy == {}", choice(&branches)),
         });
     }
     for (name, branches) in period_branches(formula, notation) {
         parts.push(format!("{prefix}{name} == {}", choice(&branches)));
     }
+    parts
+}
+
+/// One expression that `check` accepts. It fails unless every case is proved or fitted.
+pub fn claim(formula: &Formula) -> Result<String> {
+    formula.complete()?;
     let start = formula.family.start;
-    let guard = if start > 1 { format!("{} >= {start} implies ", notation.parameter) } else { String::new() };
+    let guard =
+        if start > 1 { format!("{} >= {start} implies ", formula.parameter()) } else { String::new() };
+    let mut parts = parts(formula);
+    if formula.evidence() == Evidence::Proved && formula.family.values == Values::Outcome {
+        parts[0] = format!("({})", parts[0]);
+    }
     let claim = guard + &parts.join(" and ");
     if claim.len() >= LONGEST_ARGUMENT || Expression::names_in(&claim).is_err() {
         return Err(Error::input(format!(

@@ -11,7 +11,7 @@ pub fn json(formula: &Formula) -> String {
     format!("{:#}\n", whole(formula))
 }
 
-fn whole(formula: &Formula) -> Value {
+pub(super) fn whole(formula: &Formula) -> Value {
     let family = &formula.family;
     json!({
         "game": family.title,
@@ -76,7 +76,7 @@ fn sequence(formula: &Formula, shape: Option<&Shape>, residues: &Residues) -> Va
     })
 }
 
-fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
+pub(super) fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
     let fields = objects
         .into_iter()
         .flat_map(|object| if let Value::Object(fields) = object { fields } else { Map::new() });

@@ -3,16 +3,20 @@
 mod claim;
 mod code;
 mod condition;
+mod found;
+mod guess;
 mod json;
 mod notation;
 mod page;
+mod program;
 mod proof;
 mod report;
 mod smt;
 
 pub use claim::claim;
 pub use code::{c, python};
+pub use found::{Product, brief, found, found_smt};
+pub(super) use found::{found_section, found_summary};
 pub use json::json;
 pub use report::report;
-pub(super) use report::{section, summary};
 pub use smt::smt;

@@ -123,7 +123,9 @@ fn wrapped(text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(between_words).map(|word| word.replace('`', "")) {
         match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < WIDTH => *line += &format!(" {word}"),
+            Some(line) if line.chars().count() + word.chars().count() < WIDTH || line.len() < WIDTH / 4 => {
+                *line += &format!(" {word}")
+            }
             _ => lines.push(word),
         }
     }
@@ -157,9 +159,12 @@ fn operator(token: &str) -> Option<&str> {
         "≢" => r"\not\equiv",
         "in" => r"\in",
         "∉" => r"\notin",
+        "xor" => r"\oplus",
+        "?" => r"\mathrel{?}",
+        "where" => r"\mathrel{\;\mathrm{where}\;}\allowbreak",
         "and" => r"\mathrel{\;\mathrm{and}\;}\penalty100{}",
         "or" => r"\mathrel{\;\mathrm{or}\;}\allowbreak",
-        "=" | "<" | ">" | "+" | "-" => token,
+        "=" | "<" | ">" | "+" | "-" | "/" | ":" => token,
         _ => return None,
     })
 }

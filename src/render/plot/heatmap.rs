@@ -181,6 +181,7 @@ fn worded(map: &Heatmap, cells: Cells, style: &PictureStyle) -> Picture {
         Some(Reading::Value(Quantity::Grundy)) => ("Grundy values of".into(), "grundy".into()),
         Some(Reading::Value(Quantity::Move)) => ("Smallest winning moves in".into(), "move".into()),
         Some(Reading::Value(Quantity::Outcome)) => ("Outcomes of".into(), "outcome".into()),
+        Some(Reading::Value(Quantity::Value)) => ("Values of".into(), "value".into()),
         Some(Reading::Value(Quantity::Score)) => ("Scores in".into(), "score".into()),
         Some(Reading::Value(Quantity::Draw)) => ("Draws in".into(), "draw".into()),
         Some(Reading::Period(sequence)) => length(sequence, "period"),
@@ -275,6 +276,7 @@ fn end_of_preperiod(map: &Heatmap) -> Option<Guide> {
         Quantity::Grundy => "Grundy values",
         Quantity::Outcome => "outcomes",
         Quantity::Score => "scores",
+        Quantity::Value => "values",
         _ => "wins and losses",
     };
     Some(Guide::divider(

@@ -1,0 +1,164 @@
+//! A condition for a set of cells: a short conjunction of atoms, its negation, or one split into two such.
+
+use super::atoms::{self, Atom, Atoms, Cells};
+use super::candidate::number;
+use super::terms::{Price, Term};
+use crate::lang::{Binary, Expr, Kind};
+
+/// Literals in a conjunction.
+const LONGEST: usize = 5;
+/// Atoms that are tried as the split, and as each of two in a conjunction.
+const SPLITS: usize = 150;
+const PAIRED: usize = 400;
+
+/// An atom, and whether it is true.
+type Literal<'a> = (&'a Atom, bool);
+
+/// All the literals hold where the condition is `is_true`, and nowhere else.
+struct Clause {
+    literals: Vec<(Atom, bool)>,
+    is_true: bool,
+    price: Price,
+}
+
+fn narrow(cells: &mut [u64], (atom, is_true): Literal) {
+    cells.iter_mut().zip(&atom.cells).for_each(|(own, bits)| *own &= if is_true { *bits } else { !bits });
+}
+
+fn within(cells: &[u64], literal: Literal) -> Cells {
+    let mut cells = Cells::from(cells);
+    narrow(&mut cells, literal);
+    cells
+}
+
+fn remaining(cells: &[u64], (atom, is_true): Literal) -> u32 {
+    cells
+        .iter()
+        .zip(&atom.cells)
+        .map(|(own, bits)| (own & if is_true { *bits } else { !bits }).count_ones())
+        .sum()
+}
+
+fn excludes(cells: &[u64], (atom, is_true): Literal) -> bool {
+    cells.iter().zip(&atom.cells).all(|(own, bits)| own & if is_true { *bits } else { !bits } == 0)
+}
+
+fn count(cells: &[u64]) -> u32 {
+    cells.iter().map(|word| word.count_ones()).sum()
+}
+
+/// The cheapest found of the conjunctions below `limit` that hold at all of `kept`, and at none of `dropped`.
+fn conjunction(
+    atoms: &Atoms,
+    kept: &[u64],
+    dropped: &[u64],
+    mut limit: Price,
+) -> Option<(Vec<(Atom, bool)>, Price)> {
+    if count(dropped) == 0 {
+        return Some((Vec::new(), 0));
+    }
+    let residues = atoms.residues(kept);
+    let literals = atoms
+        .all
+        .iter()
+        .take_while(|own| own.price < limit)
+        .chain(&residues)
+        .flat_map(|own| [(own, true), (own, false)]);
+    let mut useful =
+        Vec::from_iter(literals.filter(|&(atom, is_true)| {
+            excludes(kept, (atom, !is_true)) && !excludes(dropped, (atom, !is_true))
+        }));
+    // Most searches end here: not even all of them together will do.
+    if count(&useful.iter().fold(Cells::from(dropped), |mut left, &own| {
+        narrow(&mut left, own);
+        left
+    })) > 0
+    {
+        return None;
+    }
+    useful.sort_by_key(|own| own.0.price);
+    let mut best = None;
+    // `chosen`, and the cheapest literal that then excludes all that is `left`.
+    let mut complete = |chosen: &[Literal], left: &[u64]| {
+        let spent: Price = chosen.iter().map(|own| own.0.price + 1).sum();
+        if let Some(&last) =
+            useful.iter().take_while(|own| spent + own.0.price < limit).find(|&&own| excludes(left, own))
+        {
+            limit = spent + last.0.price;
+            best = Some((chosen.iter().chain([&last]).map(|own| (own.0.clone(), own.1)).collect(), limit));
+        }
+    };
+    complete(&[], dropped);
+    let mut strongest = Vec::from_iter(useful.iter().map(|&own| (remaining(dropped, own), own)));
+    strongest.sort_by_key(|own| own.0);
+    for &first in useful.iter().take(PAIRED).chain(strongest.iter().take(PAIRED / 8).map(|own| &own.1)) {
+        complete(&[first], &within(dropped, first));
+    }
+    for (index, &first) in useful.iter().take(PAIRED / 20).enumerate() {
+        let left = within(dropped, first);
+        useful[..index].iter().for_each(|&second| complete(&[second, first], &within(&left, second)));
+    }
+    // Longer ones greedily, by the cells that a literal excludes for its price.
+    let (mut chosen, mut left) = (Vec::new(), Cells::from(dropped));
+    while chosen.len() < LONGEST - 1 && count(&left) > 0 {
+        let all = count(&left);
+        let Some(&next) =
+            useful.iter().rev().max_by_key(|&&own| ((all - remaining(&left, own)) << 8) / (own.0.price + 8))
+        else {
+            break;
+        };
+        narrow(&mut left, next);
+        chosen.push(next);
+        complete(&chosen, &left);
+    }
+    best
+}
+
+fn clause(atoms: &Atoms, yes: &[u64], no: &[u64], mut limit: Price) -> Option<Clause> {
+    let mut best = None;
+    for (kept, dropped, is_true) in [(yes, no, true), (no, yes, false)] {
+        if let Some((literals, price)) = conjunction(atoms, kept, dropped, limit).filter(|own| own.1 < limit)
+        {
+            (best, limit) = (Some(Clause { literals, is_true, price }), price);
+        }
+    }
+    best
+}
+
+impl Clause {
+    fn expr(&self, terms: &[Term]) -> Expr {
+        let op = if self.is_true { Binary::And } else { Binary::Or };
+        let literals = self.literals.iter().map(|(atom, is_true)| atom.expr(terms, *is_true == self.is_true));
+        literals.reduce(|all, own| Expr::of(op, &all, &own)).unwrap_or_else(|| number(self.is_true.into()))
+    }
+}
+
+pub(super) fn find(terms: &[Term], atoms: &Atoms, holds: &[bool], dearest: Price) -> Option<(Expr, Price)> {
+    let [yes, no] = [true, false].map(|wanted| atoms::cells(holds.iter().map(|&own| own == wanted)));
+    let whole = clause(atoms, &yes, &no, dearest);
+    let (mut limit, mut best) = whole.map_or((dearest, None), |own| (own.price, Some(own.expr(terms))));
+    // A split is harder to read than its parts.
+    for split in atoms.all.iter().take(SPLITS) {
+        let branch = |is_true: bool, limit: Price| {
+            clause(atoms, &within(&yes, (split, is_true)), &within(&no, (split, is_true)), limit)
+        };
+        let room = limit.saturating_sub(split.price + 3);
+        // The larger part is the likelier to have no formula.
+        let larger = 2 * count(&split.cells) as usize > holds.len();
+        let Some(one) = branch(larger, room) else { continue };
+        let Some(other) = branch(!larger, room - one.price) else { continue };
+        limit = split.price + 3 + one.price + other.price;
+        let (plain, other, is_plain_where) =
+            if one.literals.is_empty() { (one, other, larger) } else { (other, one, !larger) };
+        best = Some(match (plain.literals.is_empty(), plain.is_true) {
+            (true, true) => Expr::of(Binary::Or, &split.expr(terms, is_plain_where), &other.expr(terms)),
+            (true, false) => Expr::of(Binary::And, &split.expr(terms, !is_plain_where), &other.expr(terms)),
+            _ => {
+                let [yes, no] =
+                    if is_plain_where { [plain, other] } else { [other, plain] }.map(|own| own.expr(terms));
+                Expr::made(Kind::Choice(Box::new([split.expr(terms, true), yes, no])))
+            }
+        });
+    }
+    best.map(|best| (best, limit))
+}

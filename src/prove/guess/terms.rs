@@ -1,0 +1,246 @@
+//! The terms that formulas are made of. None is ever negative, so they mean the same in every language.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::candidate::{number, variable};
+use crate::lang::{Binary, Env, Expr, Kind, Unary};
+
+/// What a reader pays for a formula: about its number of symbols, and more for those that are little known.
+pub(crate) type Price = u32;
+
+/// A variable, and its value in each cell.
+pub(crate) struct Feature {
+    pub(crate) name: String,
+    pub(crate) slot: usize,
+    pub(crate) is_coordinate: bool,
+    /// From 0 to [`LARGEST`].
+    pub(crate) values: Vec<i32>,
+}
+
+/// Leaves room in 32 bits for the sums and multiples that terms have.
+pub(crate) const LARGEST: i32 = 1 << 26;
+
+#[derive(Clone)]
+pub(super) struct Term {
+    pub(super) expr: Expr,
+    pub(super) price: Price,
+    pub(super) values: Rc<[i32]>,
+    /// Whether others are compared with it.
+    pub(super) is_bound: bool,
+    /// Whether it reads no coordinate.
+    pub(super) is_form: bool,
+}
+
+/// Moduli for any game, and the fewer that may follow another division.
+const LARGEST_MODULUS: i32 = 16;
+const LARGEST_SECOND: i32 = 4;
+
+impl Term {
+    fn with(&self, op: Binary, other: &Term) -> Term {
+        let (price, apply): (Price, fn(i32, i32) -> i32) = match op {
+            Binary::Add => (1, |a, b| a + b),
+            Binary::Subtract => (1, |a, b| a - b),
+            Binary::Multiply => (0, |a, b| a * b),
+            Binary::Modulo => (1, |a, b| a % b),
+            Binary::Divide => (2, |a, b| a / b),
+            Binary::Min => (1, i32::min),
+            Binary::Max => (1, i32::max),
+            _ => (2, |a, b| a ^ b),
+        };
+        let values = self.values.iter().zip(&*other.values).map(|(&a, &b)| apply(a, b)).collect();
+        Term {
+            expr: Expr::of(op, &self.expr, &other.expr),
+            price: self.price + other.price + price,
+            values,
+            is_bound: false,
+            is_form: self.is_form && other.is_form,
+        }
+    }
+
+    fn under(&self, op: Unary) -> Term {
+        let tree = Expr::made(Kind::Unary(op, Box::new(variable("", &[]))));
+        let apply =
+            |&value: &i32| tree.eval(Env { slots: &[value.into()], steps: 0 }).map_or(0, |own| own as i32);
+        let (expr, price) =
+            (Expr::made(Kind::Unary(op, Box::new(self.expr.clone()))), if op == Unary::Abs { 1 } else { 5 });
+        Term {
+            expr,
+            price: self.price + price,
+            values: self.values.iter().map(apply).collect(),
+            is_bound: false,
+            is_form: self.is_form,
+        }
+    }
+
+    fn bound(self) -> Term {
+        Term { is_bound: true, ..self }
+    }
+}
+
+fn pairs(terms: &[Term]) -> impl Iterator<Item = (&Term, &Term)> {
+    terms.iter().enumerate().flat_map(|(index, a)| terms[index + 1..].iter().map(move |b| (a, b)))
+}
+
+fn constant(value: i32, cells: usize) -> Term {
+    Term {
+        expr: number(value),
+        price: 1 + u32::from(value > 4),
+        values: vec![value; cells].into(),
+        is_bound: false,
+        is_form: true,
+    }
+}
+
+fn variables(features: &[Feature], are_coordinates: bool) -> Vec<Term> {
+    let term = |own: &Feature| Term {
+        expr: Expr::made(Kind::Variable { name: own.name.clone(), slot: own.slot }),
+        price: 1,
+        values: own.values[..].into(),
+        is_bound: true,
+        is_form: !are_coordinates,
+    };
+    features.iter().filter(|own| own.is_coordinate == are_coordinates).map(term).collect()
+}
+
+/// The sums of multiples of the `variables`, with factors up to `most`, the cheapest first.
+fn multiples(variables: &[Term], most: i32) -> Vec<Term> {
+    let mut all = Vec::<Term>::new();
+    for own in variables {
+        let times = |factor: i32| {
+            if factor == 1 {
+                own.clone()
+            } else {
+                constant(factor, own.values.len()).with(Binary::Multiply, own)
+            }
+        };
+        let alone = Vec::from_iter((1..=most).map(times));
+        let added =
+            Vec::from_iter(all.iter().flat_map(|sum| alone.iter().map(|more| sum.with(Binary::Add, more))));
+        all.extend(alone.into_iter().chain(added));
+    }
+    all.sort_by_key(|own| own.price);
+    all
+}
+
+/// Small sums of multiples of these variables, the cheapest first.
+pub(crate) fn sums(names: &[String]) -> Vec<Expr> {
+    let feature = |(slot, name): (usize, &String)| Feature {
+        name: name.clone(),
+        slot,
+        is_coordinate: false,
+        values: Vec::new(),
+    };
+    let most = [0, 8, 4, 3, 1, 1].get(names.len()).copied().unwrap_or(0);
+    multiples(&variables(&Vec::from_iter(names.iter().enumerate().map(feature)), false), most)
+        .into_iter()
+        .map(|own| own.expr)
+        .collect()
+}
+
+/// Small linear forms in the parameters, which are positive in every cell.
+fn forms(parameters: &[Term], cells: usize) -> Vec<Term> {
+    let most = if parameters.len() == 1 { 4 } else { 3 };
+    let mut forms = multiples(parameters, most);
+    forms.retain(|own| own.price <= 3);
+    let offsets = (1..=if parameters.len() == 1 { 4 } else { 1 })
+        .map(|by| (Binary::Add, by))
+        .chain([(Binary::Subtract, 1)]);
+    let shifted = Vec::from_iter(
+        offsets.flat_map(|(op, by)| forms.iter().map(move |own| own.with(op, &constant(by, cells)))),
+    );
+    forms
+        .into_iter()
+        .chain(shifted)
+        .filter(|own| own.values.iter().all(|&value| value > 0))
+        .map(Term::bound)
+        .collect()
+}
+
+/// `op` between all the `terms`. It reads as one idea, and so is cheap.
+fn across(op: Binary, terms: &[Term]) -> Option<Term> {
+    let all = terms.iter().cloned().reduce(|all, own| all.with(op, &own))?;
+    Some(Term { price: terms[0].price + terms.len() as Price, ..all })
+}
+
+/// The coordinates, and the ways in which people join them.
+fn bases(coordinates: &[Term]) -> Vec<Term> {
+    let mut bases = coordinates.to_vec();
+    for op in [Binary::Add, Binary::Min, Binary::Max, Binary::Xor] {
+        bases.extend(pairs(coordinates).map(|(a, b)| a.with(op, b).bound()));
+        bases.extend(across(op, coordinates).filter(|_| coordinates.len() > 2));
+    }
+    bases.extend(pairs(coordinates).map(|(a, b)| a.with(Binary::Subtract, b).under(Unary::Abs).bound()));
+    bases
+}
+
+/// The cheapest of the `terms` for each distinct result, the cheapest first.
+fn distinct(mut terms: Vec<Term>) -> Vec<Term> {
+    terms.sort_by_key(|own| (own.price, !own.is_bound));
+    let mut seen = FxHashSet::default();
+    terms.retain(|own| {
+        own.values.iter().any(|value| *value != own.values[0]) && seen.insert(own.values.clone())
+    });
+    terms
+}
+
+/// For polygons: sums of the coordinates, and what they are compared with.
+pub(super) fn linear(features: &[Feature]) -> Vec<Term> {
+    let (coordinates, parameters, cells) =
+        (variables(features, true), variables(features, false), features[0].values.len());
+    let mut bounds = forms(&parameters, cells);
+    let leaning =
+        Vec::from_iter(coordinates.iter().take(1).flat_map(|row| multiples(std::slice::from_ref(row), 2)));
+    let sloped = Vec::from_iter(
+        bounds.iter().flat_map(|form| leaning.iter().map(|row| form.with(Binary::Add, row).bound())),
+    );
+    bounds.extend(sloped);
+    distinct([parameters, bounds, multiples(&coordinates, 2)].concat())
+}
+
+pub(super) fn all(features: &[Feature]) -> Vec<Term> {
+    let cells = features.first().map_or(0, |own| own.values.len());
+    let constant = |value: i32| constant(value, cells);
+    let (coordinates, parameters) = (variables(features, true), variables(features, false));
+    let (forms, bases) = (forms(&parameters, cells), bases(&coordinates));
+    let moduli = |largest: i32| Vec::from_iter((2..=largest).map(constant).chain(forms.iter().cloned()));
+    let (first, second) = (moduli(if bases.len() > 8 { 6 } else { LARGEST_MODULUS }), moduli(LARGEST_SECOND));
+    let mut all = [&parameters[..], &forms, &bases].concat();
+    for base in &bases {
+        let digits = [Unary::Popcount, Unary::TrailingZeros, Unary::BitLength].map(|op| base.under(op));
+        all.extend(digits.iter().flat_map(|own| [own.clone(), own.with(Binary::Modulo, &constant(2))]));
+        all.extend([Unary::Lowbit, Unary::FibonacciLow, Unary::TimesPhi].map(|op| base.under(op).bound()));
+        all.extend([1, 2].map(|by| base.with(Binary::Add, &constant(by)).under(Unary::Popcount)));
+        all.extend([2, 3].map(|times| constant(times).with(Binary::Multiply, base)));
+        for (modulus, op) in first.iter().flat_map(|own| [(own, Binary::Modulo), (own, Binary::Divide)]) {
+            let once = base.with(op, modulus);
+            let twice = second.iter().filter(|own| {
+                own.price + modulus.price < 8 && (bases.len() == 1 || own.price + once.price < 8)
+            });
+            all.extend(twice.flat_map(|own| [Binary::Modulo, Binary::Divide].map(|op| once.with(op, own))));
+            all.push(Term { is_bound: base.price == 1 && bases.len() > 1, ..once });
+        }
+    }
+    if coordinates.len() > 1 {
+        // Heaps that are played apart, each with a simple Grundy value.
+        let value = |own: &Term, modulus: &Term, index: usize| match index {
+            0 => own.with(Binary::Modulo, modulus),
+            1 => own.with(Binary::Divide, modulus),
+            _ => own.with(Binary::Divide, modulus).with(Binary::Modulo, &constant(2)),
+        };
+        for (modulus, index) in second.iter().flat_map(|own| [0, 1, 2].map(|index| (own, index))) {
+            let values = Vec::from_iter(coordinates.iter().map(|own| value(own, modulus, index)));
+            all.extend(across(Binary::Xor, &values).filter(|_| coordinates.len() > 2));
+            all.extend(values.into_iter().map(Term::bound));
+        }
+        let weighted = multiples(&coordinates, 3).into_iter().filter(|own| own.price == 4);
+        all.extend(weighted.flat_map(|own| {
+            Vec::from_iter((3..=8).map(|modulus| own.with(Binary::Modulo, &constant(modulus))))
+        }));
+    }
+    all.extend(
+        parameters.iter().flat_map(|own| first.iter().map(|modulus| own.with(Binary::Modulo, modulus))),
+    );
+    distinct(all)
+}

@@ -1,0 +1,51 @@
+//! A request whose game is a table from a file.
+
+use std::sync::Arc;
+
+use super::request::Request;
+use crate::error::{Error, Result};
+use crate::io::Input;
+use crate::phrase::{Setting, phrase};
+use crate::sweep::Context;
+
+/// Every combination of the values of the variables before the heap is looked up.
+const MOST_POINTS: usize = 100_000_000;
+
+impl Request {
+    /// For the table in `file`, which some other program made. A variable that is given no values takes those of
+    /// the file. The `context` hears how it was read.
+    ///
+    /// ```
+    /// use nimscope::io::Input;
+    /// use nimscope::query::{self, Context, Request};
+    ///
+    /// let request = Request::of_values(&Input::new("mine.txt", b"LWWLWWLWW")?, &Context::new())?;
+    /// let checked = query::check(&request, &["lose iff n%3==0"], None, &Context::new())?;
+    /// assert_eq!(checked.verdicts[0].compared, 9);
+    /// # Ok::<(), nimscope::Error>(())
+    /// ```
+    pub fn of_values(file: &Input, context: &Context) -> Result<Request> {
+        let table = file.table(|note| context.note(&note))?;
+        let ranges = table.ranges();
+        let product = |ranges: &[(String, String, usize)]| {
+            ranges.iter().fold(1, |all: usize, own| all.saturating_mul(own.2))
+        };
+        if product(&ranges[..ranges.len() - 1]) > MOST_POINTS {
+            return Err(Error::input(format!(
+                "the variables' values have more combinations than the limit of {MOST_POINTS}"
+            ))
+            .help(phrase!["scattered points of a known game are for ", Setting::Input]));
+        }
+        let (has_gaps, defaults) = (
+            product(&ranges) != table.values.len(),
+            Some(ranges.into_iter().map(|own| (own.0, own.1)).collect()),
+        );
+        // Nothing is proved of it, so an observed period is all that `period` can mean.
+        Ok(Request {
+            has_gaps,
+            defaults,
+            trusts_observed: true,
+            ..Request::of(Arc::new(Arc::new(table)), None)
+        })
+    }
+}
