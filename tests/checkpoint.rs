@@ -153,6 +153,37 @@ fn what_a_kill_leaves_is_right_and_is_resumed() {
     }
 }
 
+#[test]
+fn one_long_code_shows_progress_and_is_resumed_after_a_kill() {
+    let (folder, job) = (
+        Folder::new(),
+        "check 0.6 n=0..300000 --claim 'grundy != 0 or n <= 408' --claim 'n < 300000 or grundy == 0'",
+    );
+    let size = || fs::metadata(folder.path("run.ckpt.heaps")).map_or(0, |own| own.len());
+    let mut running = Running(
+        folder.command(&format!("{job} --checkpoint run.ckpt")).stdout(Stdio::null()).spawn().unwrap(),
+    );
+    while size() < 10_000 && running.0.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    drop(running);
+    // As if the kill had come in the middle of a write.
+    let torn = [folder.bytes("run.ckpt.heaps"), vec![9; 21]].concat();
+    fs::write(folder.path("run.ckpt.heaps"), torn).unwrap();
+    assert_resumes(&folder, job);
+
+    let mut context = Context::new();
+    let cancel = context.cancel.clone();
+    context.progress = Some(Arc::new(move |progress| {
+        if matches!(progress, Progress::Reached(2..)) {
+            cancel.cancel()
+        }
+    }));
+    let stopped =
+        query::periods(&Request::new("0.6").unwrap(), Default::default(), &context).unwrap().collect();
+    assert!(stopped.is_err_and(|error| error.kind() == ErrorKind::Cancelled));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_failed_write_is_resumed() {

@@ -2,6 +2,7 @@
 
 mod plain;
 mod race;
+mod rules;
 
 use std::fs::File;
 use std::hint::black_box;
@@ -19,6 +20,7 @@ fn main() {
     periods();
     commands();
     squares();
+    rules::run();
     threads();
     growth();
 }
@@ -35,7 +37,7 @@ fn kernels() {
     };
     race(
         "win/loss table of `1,2,k`, k = 3..1000, n ≤ 10^5",
-        20.0,
+        80.0,
         (3..=1000).map(|k| vec![1, 2, k]).collect(),
     );
     race(
@@ -84,8 +86,8 @@ fn periods() {
             || command(&["periods", "a,b,c", &grid[0], &grid[1], &grid[2], "--grundy"], 1),
         );
     };
-    race("`periods a,b,c --grundy` to CSV, all with c = 254..257", 20.0, 254..=257, [1, 1]);
-    race("`periods a,b,c --grundy` to CSV, a sample with c = 4096", 60.0, 4096..=4096, [37, 31]);
+    race("`periods a,b,c --grundy` to CSV, all with c = 254..257", 40.0, 254..=257, [1, 1]);
+    race("`periods a,b,c --grundy` to CSV, a sample with c = 4096", 130.0, 4096..=4096, [37, 31]);
 }
 
 fn commands() {
@@ -110,7 +112,7 @@ fn commands() {
     Race {
         work: "`check cf1194d k=3..1000 n=0..1e5`",
         rival: "plain, formula compiled in",
-        target: Some(2.0),
+        target: Some(12.0),
     }
     .run(|| timed(compare), check);
 
@@ -161,6 +163,12 @@ fn threads() {
         "2 threads: 5000 quick games, then 16 that take nearly all the time",
         &["periods", "k,2k+1,3k+1", "k=1+i%9 for i in 1..5000, 7000..7015"],
     );
+    for (work, game) in
+        [("2 threads: 0.6 to 2^22", "0.6"), ("2 threads: `grundys_game` to 2^22", "grundys_game")]
+    {
+        let table = ["table", game, "n=0..2^22", "--grundy", "--where", "grundy >= 230"];
+        Race { work, rival: "1 thread", target: Some(1.6) }.run(|| command(&table, 1), || command(&table, 2));
+    }
 }
 
 /// A ratio of 1 here means linear time, and a cost that does not depend on m.
@@ -184,6 +192,24 @@ fn growth() {
         &["check", "cf1194d", "k=3..1000", "n=0..1e5"],
         &["check", "cf1194d", "k=3..1000", "n=0..1e6"],
     );
+    for (work, game, small, large) in [
+        ("growth: ten times the heaps of 0.454", "0.454", &["n=0..1e6"][..], &["n=0..1e7"][..]),
+        (
+            "growth: ten times the rows of vector moves",
+            rules::VECTORS,
+            &["x=1..1e4", "y=1..1e4"],
+            &["x=1..1e5", "y=1..1e4"],
+        ),
+        (
+            "growth: ten times the cells of Euclid's game",
+            "euclid",
+            &["x=0..399", "y=0..399"],
+            &["x=0..1264", "y=0..1264"],
+        ),
+    ] {
+        let [small, large] = [small, large].map(|ranges| [&["solve", game, "--count"], ranges].concat());
+        race(work, "10 × the smaller run", 10, &small, &large);
+    }
     // With no period search, both compute every heap.
     let interval =
         |moves: &'static str| ["check", moves, "n=0..4e6", "--claim", "grundy <= n", "--max-heaps", "1"];

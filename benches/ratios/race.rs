@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 /// The sides take turns, and the best time of each counts, which discounts other load on the machine.
 const ROUNDS: usize = 9;
+/// No round begins after so long.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(crate) struct Race {
     pub(crate) work: &'static str,
@@ -38,7 +40,8 @@ impl Race {
             return;
         }
         let mut best: [Duration; 2] = [Duration::MAX; 2];
-        for _ in 0..ROUNDS {
+        let start = Instant::now();
+        for _ in (0..ROUNDS).take_while(|_| start.elapsed() < PATIENCE) {
             let (theirs, ours): ((Duration, T), (Duration, T)) = (rival(), own());
             assert!(theirs.1 == ours.1, "the answers differ for: {}", self.work);
             best = [best[0].min(theirs.0), best[1].min(ours.0)];

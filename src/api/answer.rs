@@ -14,7 +14,7 @@ pub struct Answer {
 
 impl Answer {
     pub(super) fn new(solved: &dyn Solved, heap: u128) -> Result<Answer> {
-        let answer = solved.analyse(&[heap.into()], Listing { listed: 1, counts: false })?;
+        let answer = solved.analyse(&[heap.into()], Listing::FIRST)?;
         Ok(Answer { wins: answer.wins, smallest_move: answer.smallest_move().and_then(ToPrimitive::to_u128) })
     }
 

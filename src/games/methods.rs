@@ -10,6 +10,7 @@ use super::search::Searched;
 use super::solved::{Analysis, Leaves, Line, Listing, Solved};
 use super::splitting::{Code, Solution, recognise};
 use crate::error::{Error, ErrorKind, Result};
+use crate::games::Watch;
 use crate::lang::{Arrow, HeapRange};
 use crate::limits::Limits;
 use crate::sequence::{Cell, Column, Pattern, Periodicity};
@@ -39,6 +40,7 @@ pub(super) struct Methods {
     searches_far: bool,
     /// That of the kernels of earlier games.
     past_work: u64,
+    watch: Watch,
     /// The other kernels add heaps by XOR, which is wrong in misère play.
     searches_sums: bool,
     convention: Convention,
@@ -81,6 +83,7 @@ impl Methods {
             variables: variables.len(),
             searches_far,
             past_work: 0,
+            watch: Watch::default(),
             searches_sums,
             convention,
             needs,
@@ -107,8 +110,7 @@ impl Methods {
 
     /// `next` or `move` at one position.
     fn best_move(&self, quantity: Quantity, slots: &[i128], heap: BigUint) -> Result<Cell> {
-        let found =
-            self.analyse(&self.search.position(slots, &heap)?, Listing { listed: 1, counts: false })?;
+        let found = self.analyse(&self.search.position(slots, &heap)?, Listing::FIRST)?;
         let best = found.moves.first().filter(|_| found.wins);
         let (size, next) = (best.and_then(|own| own.smallest.first()), best.and_then(|own| own.next.first()));
         if quantity == Quantity::Next {
@@ -186,8 +188,19 @@ impl Solved for Methods {
                 .code
                 .as_ref()
                 .map(|code| Box::new(Solution::new(code, false, &self.needs, self.limits)) as _);
+            self.fast.iter_mut().for_each(|fast| fast.watch(&self.watch));
         }
         self.fast.iter_mut().try_for_each(|fast| fast.start(slots))
+    }
+
+    fn watch(&mut self, watch: &Watch) {
+        self.watch = watch.clone();
+        self.search.watch(watch);
+        self.fast.iter_mut().for_each(|fast| fast.watch(watch));
+    }
+
+    fn bytes(&self) -> usize {
+        self.search.bytes() + self.fast.as_ref().map_or(0, |fast| fast.bytes())
     }
 
     fn extend(&mut self, slots: &[i128], heaps: &[HeapRange]) -> Result<()> {

@@ -14,6 +14,7 @@ mod solved;
 mod splitting;
 pub(crate) mod subtraction;
 mod table;
+mod watch;
 mod written;
 
 pub(crate) use builtin::{BUILT_IN, BuiltIn, Classic};
@@ -26,3 +27,4 @@ pub(crate) use schema::{Needs, OUTCOMES, Reading, Schema, outcome};
 pub use solved::{Analysis, Leaves, WinningMoves};
 pub(crate) use solved::{Line, Listing, Solved};
 pub(crate) use table::Table;
+pub(crate) use watch::{Growth, Journal, Watch};

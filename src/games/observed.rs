@@ -48,7 +48,9 @@ impl Horizon {
             };
             match stage() {
                 Ok(stage) => values.extend(stage),
-                Err::<_, crate::Error>(error) if done == 0 && error.kind() != ErrorKind::Undecided => {
+                Err::<_, crate::Error>(error)
+                    if done == 0 && error.kind() != ErrorKind::Undecided || error.is_fatal() =>
+                {
                     return Err(error);
                 }
                 Err(_) => break,

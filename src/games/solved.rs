@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::schema::{OUTCOMES, Quantity, outcome};
 use crate::error::{Error, Result};
+use crate::games::Watch;
 use crate::lang::HeapRange;
 use crate::sequence::{Column, Cycle, Pattern, Periodicity};
 use crate::text::joined;
@@ -42,6 +43,14 @@ impl Line<'_> {
 pub(crate) trait Solved: Send {
     /// Turns to the game whose parameters are in `slots`. It fails if the rule makes no sense there.
     fn start(&mut self, slots: &[i128]) -> Result<()>;
+    /// Takes what a long computation may use, in place of any earlier one.
+    fn watch(&mut self, _watch: &Watch) {}
+
+    /// About how much memory its tables hold.
+    fn bytes(&self) -> usize {
+        0
+    }
+
     /// Solves it as far as these lines need, keeping what it already has.
     fn extend(&mut self, slots: &[i128], heaps: &[HeapRange]) -> Result<()>;
     /// Fails as undecided if any of the line is beyond what is computed or proved.
@@ -104,8 +113,10 @@ pub struct Analysis {
     /// The Grundy value of each heap; empty if the game has none, or a single heap's is out of reach. In misère
     /// play, that of the whole position.
     pub grundy: Vec<i128>,
-    /// The winning moves in each heap.
+    /// The winning moves in each heap. Of a long sum, only some heaps are searched, and the list may end early.
     pub moves: Vec<WinningMoves>,
+    /// In that case, how many of the others are sure to have a winning move.
+    pub unlisted: Option<usize>,
     /// Whether best play never ends. The moves are then those that keep the draw.
     pub is_drawn: bool,
     /// In a game with scores, the mover's points less the other's. The moves are then the best ones.
@@ -119,17 +130,40 @@ impl Analysis {
     pub(super) fn of_sum(
         grundy: Vec<i128>,
         listing: Listing,
-        mut moves: impl FnMut(usize, i128) -> Result<WinningMoves>,
+        mut moves: impl FnMut(usize, i128, Listing) -> Result<WinningMoves>,
     ) -> Result<Analysis> {
+        /// Heaps that are searched whatever is found, and heaps with a move that are enough after those.
+        const SEARCHED: usize = 1000;
+        const ENOUGH: usize = 20;
         let sum = grundy.iter().fold(0, |sum, value| sum ^ value);
-        let each = grundy.iter().enumerate().map(|(index, value)| {
-            if sum != 0 && listing.listed > 0 {
-                moves(index, value ^ sum)
-            } else {
-                Ok(WinningMoves::default())
+        let mut found = Analysis { wins: sum != 0, ..Analysis::default() };
+        let (mut listing, mut with_moves) = (listing, 0);
+        // By the definition of its value, a heap has a move to every smaller one. Those moves bound the search of the others.
+        let is_sure = |index: &usize| grundy[*index] ^ sum < grundy[*index];
+        let mut order = Vec::from_iter((0..grundy.len()).filter(|_| sum != 0 && listing.listed > 0));
+        let is_long = grundy.len() > SEARCHED;
+        order.sort_by_key(|index| !listing.counts && !is_sure(index));
+        for index in order {
+            let (value, is_sure) = (grundy[index], is_sure(&index));
+            if listing.counts && index >= SEARCHED && !(is_sure && with_moves < ENOUGH) {
+                *found.unlisted.get_or_insert(0) += usize::from(is_sure);
+                continue;
             }
-        });
-        Ok(Analysis { wins: sum != 0, moves: each.collect::<Result<_>>()?, grundy, ..Analysis::default() })
+            let own = moves(index, value ^ sum, listing)?;
+            with_moves += usize::from(own.count > 0);
+            if let Some(size) = own.smallest.first().filter(|_| !listing.counts && is_long) {
+                listing.largest = listing.largest.min(size.to_u128().unwrap_or(u128::MAX) - 1);
+            }
+            if own.count > 0 {
+                found.moves.resize(found.moves.len().max(index + 1), WinningMoves::default());
+                found.moves[index] = own;
+            }
+            if listing.largest == 0 {
+                break;
+            }
+        }
+        found.moves.resize(found.moves.len().max(grundy.len().min(SEARCHED)), WinningMoves::default());
+        Ok(Analysis { grundy, ..found })
     }
 
     /// The Grundy value of the whole position.
@@ -174,6 +208,18 @@ pub(crate) struct Listing {
     pub(crate) listed: usize,
     /// Whether to go on, to count them all.
     pub(crate) counts: bool,
+    /// Larger moves may be left out.
+    pub(crate) largest: u128,
+}
+
+impl Listing {
+    /// The smallest move, or the one that leaves most.
+    pub(crate) const FIRST: Listing = Listing { listed: 1, counts: false, largest: u128::MAX };
+
+    /// So many, and the number of all.
+    pub(crate) const fn counted(listed: usize) -> Listing {
+        Listing { listed, counts: true, ..Listing::FIRST }
+    }
 }
 
 /// The winning moves in one heap.

@@ -22,7 +22,7 @@ mod texts;
 mod thresholds;
 mod tree;
 
-pub(crate) use arrow::{Arrow, Interval, Shape, Target};
+pub(crate) use arrow::{Arrow, Interval, MAX_COORDINATES, Run, Segment, Shape, Target};
 pub(crate) use block::{BlockEvaluator, CellFault, Columns};
 pub(crate) use eval::Env;
 pub(crate) use exact::HeapRange;
@@ -30,7 +30,7 @@ pub(crate) use expression::{Expression, SetExpression, Value};
 pub(crate) use fault::{Fault, Span, nearest};
 pub use lexer::is_name;
 pub(crate) use lexer::whole_number;
-pub(crate) use members::{Members, Progression};
+pub(crate) use members::{Members, Progression, candidates_tried};
 pub(crate) use names::{HEAP, is_reserved};
 pub(crate) use sequence::{Sequence, set_names};
 pub(crate) use texts::{Texts, every_result};

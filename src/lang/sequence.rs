@@ -1,5 +1,7 @@
 //! The named sequences: their members, and the facts about them that proofs use.
 
+use std::sync::LazyLock;
+
 use num_integer::{Integer, Roots};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +26,11 @@ type Terms = Box<dyn Iterator<Item = Result<i128, TooLarge>>>;
 /// The prime sieve starts from 2, so it pays only for a long range that begins below this.
 const SIEVE_START: i128 = 50_000_000;
 const SIEVE_LENGTH: i128 = 20_000;
+
+/// Enough to factor any heap that a table holds.
+pub(super) static SMALL_PRIMES: LazyLock<Vec<u64>> = LazyLock::new(|| {
+    primal::Primes::all().take_while(|&prime| prime < 1 << 16).map(|prime| prime as u64).collect()
+});
 
 impl Sequence {
     pub(super) const ALL: [Sequence; 8] = [
@@ -67,6 +74,11 @@ impl Sequence {
             }
             Sequence::Factorials => Box::new(by_index(1, |i| (1..=i).try_fold(1, i128::checked_mul))),
             Sequence::Palindromes => Box::new(palindromes(low)),
+            Sequence::Primes if high < 1 << 16 => Box::new(
+                SMALL_PRIMES[SMALL_PRIMES.partition_point(|&prime| i128::from(prime) < low)..]
+                    .iter()
+                    .map(|&prime| prime.into()),
+            ),
             Sequence::Primes | Sequence::PrimePowers
                 if low < SIEVE_START && high.saturating_sub(low) > SIEVE_LENGTH.max(low / 50) =>
             {

@@ -11,7 +11,7 @@ use super::solve::{heading, job};
 use crate::error::{Error, Result};
 use crate::games::{Needs, Quantity};
 use crate::phrase::{Setting, phrase};
-use crate::sequence::FieldKind;
+use crate::sequence::{Column, FieldKind};
 use crate::sweep::{Context, POINTS};
 
 /// The count has about this many times the digits of the number of heaps.
@@ -30,7 +30,10 @@ pub fn count(request: &Request, context: &Context) -> Result<Rows> {
         let mut losing = whole.clone().unwrap_or(Ok(BigUint::ZERO))?;
         if whole.is_none() {
             point.blocks(|block| {
-                losing += (0..block.len()).filter(|&index| block.columns[1].number(index) == 1).count();
+                losing += match &block.columns[1] {
+                    Column::Truths(bits) => bits.count(),
+                    column => (0..column.len()).filter(|&index| column.number(index) == 1).count(),
+                };
                 Ok(ControlFlow::Continue(()))
             })?;
         }
@@ -81,14 +84,9 @@ pub fn count_sums(request: &Request, heaps: u64, context: &Context) -> Result<Ro
 ///
 /// A character of XOR gives each item a sign. If a signs are + and b are −, the signs of the multisets add up to
 /// the coefficient of t^size in (1−t)^−a·(1+t)^−b, and the mean of that over all characters is the count.
-fn balanced_multisets(mut counts: Vec<i64>, size: u64) -> BigInt {
-    // The Walsh–Hadamard transform, which gives a − b for each character.
-    for half in (0..counts.len().ilog2()).map(|bit| 1 << bit) {
-        for pair in counts.chunks_mut(2 * half) {
-            let (low, high) = pair.split_at_mut(half);
-            low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
-        }
-    }
+fn balanced_multisets(counts: Vec<i64>, size: u64) -> BigInt {
+    // This is a − b for each character.
+    let counts = crate::algebra::hadamard(counts);
     let mut characters = BTreeMap::<i64, u64>::new();
     counts.iter().for_each(|&excess| *characters.entry(excess).or_default() += 1);
     // The series F has (1−t²)·F′ = (a−b + (a+b)·t)·F, which gives each coefficient from the two before it.

@@ -140,8 +140,9 @@ pub fn saved_periods(
     copy: Option<&Path>,
     context: &Context,
 ) -> Result<Option<SavedRows>> {
-    let job = job(request, context)?;
+    let mut job = job(request, context)?;
     let mut checkpoint = request.checkpoint("periods", options, resume, context)?;
+    job.context.journal = Some(checkpoint.journal());
     let (total, rows) = (job.slice.end - job.slice.start, rows(job.clone(), options)?);
     let mut state =
         checkpoint.state(|state: State| (state.done <= total).then_some(state))?.unwrap_or_default();
@@ -175,6 +176,7 @@ pub fn saved_periods(
             .run(|_, _| Ok(()), |_, _| Ok(go_on(true)))?;
     }
     checkpoint.save(State { done: total, rows: log.settle()? })?;
+    checkpoint.drop_journal();
     let (heading, path) = (rows.heading.clone(), log.path.clone());
     let source = move |_, seal: Seal<Lot>, consume: Consume| {
         read_csv(&heading, &path, |batch| {

@@ -18,7 +18,7 @@ use crate::sweep::{Context, Job, Outlet, POINTS, Point, Sweep};
 use crate::text::counted;
 
 /// Winning moves listed before the rest are only counted.
-const LISTED: Listing = Listing { listed: 10, counts: true };
+const LISTED: Listing = Listing::counted(10);
 /// Heaps in one position.
 const MAX_HEAPS: usize = 1_000_000;
 
@@ -259,7 +259,8 @@ pub fn evaluate(request: &Request, expression: &str, heaps: Option<&str>, contex
 }
 
 fn sum_slots(point: &Point, read: &Needs) -> Result<Vec<i128>> {
-    let listing = Listing { listed: read.values.contains(&Quantity::Move).into(), counts: false };
+    let listing =
+        Listing { listed: read.values.contains(&Quantity::Move).into(), counts: false, ..Listing::FIRST };
     let heaps = sum(point)?;
     let found = point.solved().analyse(&heaps, listing)?;
     if read.values.contains(&Quantity::Grundy) && found.grundy.is_empty() {

@@ -55,7 +55,7 @@ impl Why {
                     point.env().slots,
                     &Vec::from_iter(heaps.iter().map(|heap| HeapRange::consecutive(heap.clone(), 1u8))),
                 )?;
-                solved.analyse(&heaps, Listing { listed: 1, counts: false })
+                solved.analyse(&heaps, Listing::FIRST)
             })?;
             let analysis = analysis.right_first.as_deref().filter(|_| side == 0).unwrap_or(&analysis).clone();
             Ok(Reply { part, leaves, points, heaps, analysis })

@@ -132,11 +132,15 @@ impl Wording<'_> {
         let mut lines = Vec::from_iter(
             plays.by_ref().take(SHOWN).map(|(part, moves)| list(kind, moves, &self.within(heaps, part))),
         );
-        lines.extend(
-            Some(plays.count())
-                .filter(|&more| more > 0)
-                .map(|more| format!("… and in {}.", counted(more, "other heap"))),
-        );
+        lines.extend(Some(plays.count() + answer.unlisted.unwrap_or(0)).filter(|&more| more > 0).map(
+            |more| {
+                format!(
+                    "… and in {}{}.",
+                    answer.unlisted.map_or("", |_| "at least "),
+                    counted(more, "other heap")
+                )
+            },
+        ));
         lines.extend(
             (answer.wins && lines.is_empty())
                 .then(|| "There is no move, which wins in misère play.".to_string()),

@@ -1,5 +1,7 @@
 //! Packed bits, lowest first.
 
+use crate::vector::{Backend, Vectorised};
+
 /// The 64 bits from `position` on. The word after the one that holds `position` must exist.
 #[inline(always)]
 pub(crate) fn word_at(words: &[u64], position: usize) -> u64 {
@@ -24,6 +26,22 @@ pub(crate) fn ones(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item =
 pub(crate) struct Bits {
     words: Vec<u64>,
     len: usize,
+}
+
+/// The baseline of x86-64 has no instruction for it.
+struct Count<'a>(&'a [u64]);
+
+impl Vectorised for Count<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<const WORDS: usize>(self) -> usize {
+        let mut ones = 0;
+        for word in self.0 {
+            ones += word.count_ones() as usize;
+        }
+        ones
+    }
 }
 
 impl Default for Bits {
@@ -64,7 +82,7 @@ impl Bits {
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        Backend::best().run(Count(&self.words))
     }
 
     pub(crate) fn last_set(&self) -> Option<usize> {
@@ -87,6 +105,18 @@ impl Bits {
         self.append_from(count, |_, done| source(done));
     }
 
+    /// Appends the `count` bits of `words` from `first` on. A spare word must follow them.
+    pub(crate) fn append_slice(&mut self, words: &[u64], first: usize, count: usize) {
+        if !(self.len | first).is_multiple_of(64) {
+            return self.append(count, |done| word_at(words, first + done));
+        }
+        self.words.truncate(self.len / 64);
+        self.words.extend(&words[first / 64..][..=count / 64]);
+        self.len += count;
+        self.words[self.len / 64] &= (1 << (self.len % 64)) - 1;
+        self.words.push(0);
+    }
+
     #[inline]
     fn append_from(&mut self, count: usize, source: impl Fn(&[u64], usize) -> u64) {
         if count == 0 {
@@ -107,8 +137,25 @@ impl Bits {
         let (origin, end) = (self.len - period, self.len + count);
         // Each copy doubles the whole periods that the next can read.
         while self.len < end {
-            let copied = (self.len - origin).min(end - self.len);
-            self.append_from(copied, |words, done| word_at(words, origin + done));
+            let distance = self.len - origin;
+            let copied = distance.min(end - self.len);
+            // At a distance of whole words no bit is shifted.
+            if distance.is_multiple_of(64) && copied > 64 {
+                let (from, words) = (self.len / 64 + 1, end / 64 + 2);
+                self.append_from(64, |words, done| word_at(words, origin + done));
+                self.words.truncate(from);
+                while self.words.len() < words {
+                    let (have, lap) = (
+                        self.words.len(),
+                        (self.words.len() - from) / (distance / 64) * (distance / 64) + distance / 64,
+                    );
+                    self.words.extend_from_within(have - lap..have.min(words - lap));
+                }
+                (self.words[end / 64], self.words[end / 64 + 1], self.len) =
+                    (self.words[end / 64] & ((1 << (end % 64)) - 1), 0, end);
+            } else {
+                self.append_from(copied, |words, done| word_at(words, origin + done));
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Repeats in a table of values, found with the prefix function of Knuth, Morris and Pratt.
+//! Repeats in a table of values.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use indexmap::IndexSet;
 use num_bigint::BigUint;
@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::cycle::Cycle;
 
-/// For each prefix of the `length` letters, its longest proper prefix that is also a suffix.
+/// Knuth, Morris and Pratt: for each prefix of the `length` letters, its longest proper prefix that is also a suffix.
 fn borders(letter: &impl Fn(usize) -> u32, length: usize) -> Vec<u32> {
     let mut borders: Vec<u32> = vec![0; length];
     for index in 1..length {
@@ -26,7 +26,7 @@ fn advance(letter: &impl Fn(usize) -> u32, borders: &[u32], mut matched: usize, 
     matched + usize::from(letter(matched) == next)
 }
 
-fn walk_back(value: impl Fn(usize) -> u32, heaps: usize, period: usize) -> Cycle {
+fn walk_back<T: Eq>(value: impl Fn(usize) -> T, heaps: usize, period: usize) -> Cycle {
     let mismatch: Option<usize> = (0..heaps - period).rfind(|&heap| value(heap) != value(heap + period));
     Cycle { preperiod: mismatch.map_or(0, |heap| heap as u128 + 1), period: period as u128 }
 }
@@ -40,18 +40,25 @@ pub(crate) fn in_last_half(value: impl Fn(usize) -> u32, heaps: usize) -> Option
 }
 
 /// The cycle of a sequence in which any `window` values decide the next, if its last window came before.
-pub(crate) fn in_values(values: &[u32], window: usize) -> Option<Cycle> {
-    if values.len() <= window {
-        return None;
-    }
-    let letter = |back: usize| values[values.len() - 1 - back];
-    let borders = borders(&letter, window);
-    let mut matched: usize = 0;
-    let end: usize = (1..values.len()).find(|&back| {
-        matched = advance(&letter, &borders, matched, letter(back));
-        matched == window
+/// A rolling hash suggests the place, so that this needs no memory.
+pub(crate) fn in_values<T: Hash + Eq>(
+    heaps: usize,
+    window: usize,
+    value: impl Fn(usize) -> T,
+) -> Option<Cycle> {
+    const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+    let (start, letter) = (heaps.checked_sub(window)?, |heap: usize| FxBuildHasher.hash_one(value(heap)));
+    let (wanted, leaving) = (start..heaps).rfold((0, 1), |(hash, power): (u64, u64), heap| {
+        (hash.wrapping_mul(BASE).wrapping_add(letter(heap)), power.wrapping_mul(BASE))
+    });
+    let mut rolled = wanted;
+    let earlier = (0..start).rfind(|&first| {
+        rolled = rolled
+            .wrapping_mul(BASE)
+            .wrapping_add(letter(first).wrapping_sub(letter(first + window).wrapping_mul(leaving)));
+        rolled == wanted && (0..window).all(|offset| value(first + offset) == value(start + offset))
     })?;
-    Some(walk_back(|heap| values[heap], values.len(), end + 1 - window))
+    Some(walk_back(value, heaps, start - earlier))
 }
 
 /// The same sequence in small numbers.
@@ -64,11 +71,9 @@ impl Cycle {
     /// The least cycle of a sequence that is known to have this one.
     pub(crate) fn least<T: Hash + Eq>(self, value: impl Fn(usize) -> T) -> Cycle {
         let (preperiod, period) = (self.preperiod as usize, self.period as usize);
-        let letters = numbered(
-            (0..preperiod + 2 * period)
-                .map(|heap| value(heap.min(preperiod + heap.saturating_sub(preperiod) % period))),
-        );
-        in_values(&letters, period).unwrap_or(self)
+        let stored = preperiod + period;
+        in_values(stored + period, period, |heap| value(if heap < stored { heap } else { heap - period }))
+            .unwrap_or(self)
     }
 
     /// The first heap that has the same value, by this cycle.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::games::{Convention, Needs, Solved};
+use crate::games::{Convention, Growth, Journal, Needs, Solved, Watch};
 use crate::limits::{Cancel, Limits};
 
 /// How queries run. None of it changes a result, except that a limit can refuse one or end a search.
@@ -35,6 +35,7 @@ pub struct Context {
     pub progress: Option<Observer<Progress>>,
     /// Hears what a user should know but is no error, such as the lines of a file that were skipped.
     pub notes: Option<Observer<String>>,
+    pub(crate) journal: Option<Arc<dyn Journal>>,
     pub(super) last: Arc<Mutex<Option<LastGame>>>,
 }
 
@@ -75,6 +76,27 @@ impl Context {
     /// For a query within a query: one thread, no progress, and no game kept from before.
     pub(crate) fn alone(&self) -> Context {
         Context { limits: self.limits, threads: Some(1), cancel: self.cancel.clone(), ..Context::new() }
+    }
+
+    pub(super) fn thread_count(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok().map(usize::from)).unwrap_or(1)
+    }
+
+    /// A game that `is_alone` is solved on the thread that runs the query.
+    pub(super) fn watch(&self, is_alone: bool) -> Watch {
+        let watch = Watch { cancel: self.cancel.clone(), ..Watch::default() };
+        if !is_alone {
+            return watch;
+        }
+        let progress = self.progress.clone().map(|report| {
+            Arc::new(move |Growth { heaps, most, resumed }| {
+                resumed.into_iter().for_each(|done| {
+                    report(Progress::Started { unit: ["heap", "heaps"], done, total: most })
+                });
+                report(Progress::Reached(heaps));
+            }) as _
+        });
+        Watch { threads: self.thread_count(), progress, journal: self.journal.clone(), ..watch }
     }
 
     pub(crate) fn note(&self, note: &str) {

@@ -154,6 +154,11 @@ impl Job {
         (self.slice.end != u64::MAX).then(|| self.slice.end - self.slice.start)
     }
 
+    /// Whether points that are far apart can have the same game, as the rows of a file often do.
+    pub(super) fn returns_to_games(&self, parameters: &[(usize, i128)]) -> bool {
+        !parameters.is_empty() && matches!(self.grid.axes.first(), Some(Dimension::Rows(_)))
+    }
+
     pub(crate) fn has_heaps(&self) -> bool {
         !matches!(self.heaps, Heaps::None)
     }

@@ -11,6 +11,7 @@ mod pieces;
 mod point;
 mod run;
 mod seen;
+mod shelf;
 mod spacing;
 mod variables;
 mod visit;

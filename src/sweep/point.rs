@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::time::Instant;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -10,8 +11,9 @@ use super::context::LastGame;
 use super::cursor::Cursor;
 
 use super::job::Job;
+use super::shelf::Shelf;
 use crate::error::{Error, Result};
-use crate::games::{Line, Needs, Quantity, Reading, Solved};
+use crate::games::{Line, Needs, Quantity, Reading, Solved, Watch};
 use crate::lang::{BlockEvaluator, Env, Expression, Fault, HeapRange, Value};
 use crate::limits::Cancel;
 use crate::phrase::{Setting, phrase};
@@ -39,6 +41,8 @@ pub(crate) struct Point<'j> {
     slots: Vec<i128>,
     pub(crate) heaps: Vec<HeapRange>,
     pub(super) game: LastGame,
+    shelf: Option<Shelf>,
+    watch: Watch,
     pub(super) storage: RefCell<(Vec<Column>, BlockEvaluator)>,
     pub(super) spares: RefCell<Vec<Spare>>,
     /// Set once nobody will read further results.
@@ -60,7 +64,7 @@ impl<'j> Point<'j> {
         let (variables, limits) = (&job.scope[..=job.heap_slot()], job.context.limits);
         let key =
             (job.rule.text().to_string(), job.game.convention, variables.to_vec(), needs.clone(), limits);
-        let game = match last.filter(|last| last.key == key) {
+        let mut game = match last.filter(|last| last.key == key) {
             Some(last) => last,
             None => {
                 let names = job.rule.parameters();
@@ -74,6 +78,9 @@ impl<'j> Point<'j> {
                 }
             }
         };
+        let watch = job.context.watch(job.points() == Some(1));
+        game.solved.watch(&watch);
+        let shelf = (job.returns_to_games(&game.parameters)).then(Shelf::default);
         let slotted = |quantities: &[Quantity], reading: fn(Quantity) -> Reading| {
             quantities.iter().map(|&own| Ok((job.slot(reading(own))?, own))).collect::<Result<_>>()
         };
@@ -89,6 +96,8 @@ impl<'j> Point<'j> {
             slots,
             heaps: Vec::new(),
             game,
+            shelf,
+            watch,
             storage,
             spares: RefCell::default(),
             stopped,
@@ -147,7 +156,17 @@ impl<'j> Point<'j> {
     /// Turns to this point's game, which fails if the rule makes no sense here.
     #[inline]
     pub(crate) fn start(&mut self) -> Result<()> {
-        let LastGame { solved, parameters, is_started, .. } = &mut self.game;
+        let LastGame { solved, parameters, is_started, key } = &mut self.game;
+        if let Some(shelf) =
+            self.shelf.as_mut().filter(|_| parameters.iter().any(|own| own.1 != self.slots[own.0]))
+        {
+            let new = Vec::from_iter(parameters.iter().map(|own| (own.0, self.slots[own.0])));
+            let fresh = || self.job.rule.solver(&key.2, key.1, &key.3, key.4);
+            *is_started =
+                shelf.exchange(solved, is_started.then_some(parameters), &new, key.4.memory / 2, fresh)?;
+            solved.watch(&self.watch);
+            *parameters = new;
+        }
         for (slot, value) in parameters {
             *is_started &= std::mem::replace(value, self.slots[*slot]) == *value;
         }
@@ -158,15 +177,23 @@ impl<'j> Point<'j> {
         Ok(())
     }
 
+    /// Its solver, without what ties that to this query.
+    pub(super) fn into_game(mut self) -> LastGame {
+        self.game.solved.watch(&Watch::default());
+        self.game
+    }
+
     /// False if the filter rejects the game's period.
     #[inline]
     pub(super) fn solve(&mut self) -> Result<bool> {
+        let started = self.shelf.is_some().then(Instant::now);
         self.start()?;
         // More memory would not help a run that has too many cells.
         self.game
             .solved
             .extend(&self.slots, &self.heaps)
             .or_else(|error| self.afford_cells().and(Err(error)))?;
+        self.shelf.iter_mut().zip(started).for_each(|(shelf, started)| shelf.spent += started.elapsed());
         self.absent.clear();
         for &(slot, quantity) in &self.periods {
             let periodicity = self.game.solved.periodicity(quantity);

@@ -112,8 +112,7 @@ impl<C: Pass, P: Part> Run<'_, C, P> {
             stopped.cancel();
         };
         let threads =
-            self.context.threads.or_else(|| std::thread::available_parallelism().ok().map(usize::from));
-        let threads = (threads.unwrap_or(1) as u64).min(self.items.end - self.items.start).max(1) as usize;
+            (self.context.thread_count() as u64).min(self.items.end - self.items.start).max(1) as usize;
         // Each has cache lines of its own, since it is written for every item.
         #[repr(align(128))]
         struct Apart<W>(W);

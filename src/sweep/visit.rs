@@ -73,7 +73,7 @@ impl<'a, P: Part> Sweep<'a, P> {
                 consume(part, done)
             },
         )?;
-        *lock(&context.last) = last.map(|point| point.game);
+        *lock(&context.last) = last.map(Point::into_game);
         if has_point.into_inner() { Ok(()) } else { Err(no_point()) }
     }
 }

@@ -14,6 +14,7 @@ mod limits;
 mod misreads;
 mod periods;
 mod prove;
+mod scale;
 mod sides;
 mod solve;
 mod table;

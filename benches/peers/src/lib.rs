@@ -1,7 +1,7 @@
 //! Other people's solvers, called as their documentation shows.
 
 use cgt::short::impartial::games::subtraction::Sub;
-use ogs::{NaiveSolver, Solver};
+use ogs::{NaiveSolver, RC2Solver, RCSolver, Solver};
 
 /// The Grundy preperiod and period by `ogs`, from a table that doubles from 4·max(S). The moves are at most 255.
 pub fn ogs_period(moves: &[u64]) -> (usize, usize) {
@@ -23,4 +23,15 @@ pub fn ogs_period(moves: &[u64]) -> (usize, usize) {
 pub fn cgt_values(moves: &[u64], heaps: usize) -> Vec<u8> {
     let game: Sub = Sub::new(moves.iter().map(|&size| size as u32).collect());
     game.grundy_sequence().take(heaps).map(|nimber| nimber.value() as u8).collect()
+}
+
+/// One of the methods of `ogs`: the first Grundy values of an octal code, and any period that they prove.
+pub type Method = fn(&str, usize) -> (Vec<u16>, Option<(usize, usize)>);
+
+/// All of them that skip splits.
+pub const OGS_METHODS: [Method; 4] = [by::<RCSolver<true>>, by::<RCSolver<false>>, by::<RC2Solver<true>>, by::<RC2Solver<false>>];
+
+fn by<S: Solver<Stats = ()>>(code: &str, heaps: usize) -> (Vec<u16>, Option<(usize, usize)>) {
+    let mut solver = S::with_capacity(ogs::Game::from_ascii(code.as_bytes()).expect("an octal code"), heaps);
+    (solver.by_ref().take(heaps).collect(), solver.period())
 }

@@ -6,6 +6,9 @@ use std::ops::Range;
 use super::{Frame, Offset, nth};
 use crate::lang::{Env, Interval, Shape};
 
+/// Words that the mex looks at together. Every set has a multiple of it.
+const CHUNK: usize = 4;
+
 /// The values at some consecutive positions of a line.
 #[derive(Clone, Default)]
 struct Window {
@@ -24,7 +27,7 @@ impl Window {
     fn add(&mut self, value: u32, counts: bool) {
         let value = value as usize;
         if value / 64 >= self.bits.len() {
-            self.bits.resize(value / 64 + 1, 0);
+            self.bits.resize((value / 64 + 1).next_multiple_of(CHUNK), 0);
             self.counts.resize(if counts { 64 * self.bits.len() } else { 0 }, 0);
         }
         self.bits[value / 64] |= 1 << (value % 64);
@@ -124,7 +127,7 @@ impl Cells {
 
     pub(super) fn bytes(&self, frame: &Frame) -> u128 {
         let sizes = || frame.sizes.iter().map(|&size| size as u128);
-        let values = sizes().sum::<u128>().min(self.most.into()) + 64;
+        let values = sizes().sum::<u128>().min(self.most.into()) + 64 * CHUNK as u128;
         let lane = |lane: &Lane| {
             let each =
                 if matches!(lane.extent, Extent::Run { beyond: None, .. }) { values / 8 } else { 4 * values };
@@ -153,8 +156,10 @@ impl Cells {
             let (values, cell) = (&self.values, self.values.len());
             slots[last] = along as i128;
             for (lane, &[step, first, beyond]) in self.lanes.iter_mut().zip(&reaches) {
-                lane.at = cell % step.1;
-                lane.ring.resize_with(lane.ring.len().max(lane.at + 1), Window::default);
+                lane.at = if cell == 0 || lane.at + 1 == step.1 { 0 } else { lane.at + 1 };
+                if lane.at == lane.ring.len() {
+                    lane.ring.push(Window::default());
+                }
                 let window = &mut lane.ring[lane.at];
                 if along < step.0 {
                     window.clear();
@@ -191,18 +196,28 @@ impl Cells {
             legal += vectors[legal..].iter().take_while(|own| own.0 <= along).count();
             let options = || vectors[..legal].iter().map(|own| values[cell - own.1] as usize);
             for value in options() {
-                seen.resize(seen.len().max(value / 64 + 1), 0);
+                if value / 64 >= seen.len() {
+                    seen.resize((value / 64 + 1).next_multiple_of(CHUNK), 0);
+                }
                 seen[value / 64] |= 1 << (value % 64);
             }
             let windows = || self.lanes.iter().map(|lane| &lane.ring[lane.at]);
-            let word = |index: usize| {
-                windows()
+            let mut index = windows().map(|own| own.full).max().unwrap_or(0) / CHUNK * CHUNK;
+            let words = loop {
+                let mut words = [0; CHUNK];
+                for bits in windows()
                     .map(|own| &own.bits)
                     .chain([&seen])
-                    .fold(0, |word, bits| word | bits.get(index).unwrap_or(&0))
+                    .filter_map(|bits| bits.get(index..index + CHUNK))
+                {
+                    words.iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits);
+                }
+                if words != [u64::MAX; CHUNK] {
+                    break words;
+                }
+                index += CHUNK;
             };
-            let first = windows().map(|own| own.full).max().unwrap_or(0);
-            let (index, word) = (first..).map(|index| (index, word(index))).find(|own| own.1 != u64::MAX)?;
+            let (index, word) = (index..).zip(words).find(|own| own.1 != u64::MAX)?;
             let has_no_move = self.misere && legal == 0 && windows().all(|own| own.size == 0);
             options().for_each(|value| seen[value / 64] = 0);
             self.values.push(if has_no_move {

@@ -8,8 +8,12 @@ mod tests;
 use super::schema::Quantity;
 use crate::lang::{Env, Shape, Target};
 use crate::sequence::Column;
+use crate::vector::Backend;
 use cells::Cells;
-use rows::Rows;
+use rows::{Add, Rows};
+
+/// Most tables that are read by rows turn out square, so up to this size a box begins so.
+const SQUARE: usize = 1 << 14;
 
 /// A box and its axes, in the order of their slots. A row runs along the last.
 #[derive(Clone)]
@@ -83,6 +87,9 @@ pub(super) struct Lattice {
     table: Option<Table>,
     /// The rows computed so far.
     done: usize,
+    /// Whether a row was asked for after it had been dropped.
+    keeps_all: bool,
+    pub(super) bytes: usize,
     wants_grundy: bool,
     misere: bool,
     memory: u64,
@@ -95,18 +102,30 @@ impl Lattice {
         let mut order = Vec::from_iter(0..coordinates.len());
         order.sort_by_key(|&axis| coordinates[axis]);
         let frame = Frame { coordinates: coordinates.to_vec(), sizes: vec![0; order.len()], order };
-        Lattice { frame, table: None, done: 0, wants_grundy, misere, memory, is_refused: false }
+        Lattice {
+            frame,
+            table: None,
+            done: 0,
+            keeps_all: false,
+            bytes: 0,
+            wants_grundy,
+            misere,
+            memory,
+            is_refused: false,
+        }
     }
 
     pub(super) fn clear(&mut self) {
         self.frame.sizes.fill(0);
-        (self.table, self.done, self.is_refused) = (None, 0, false);
+        (self.table, self.done, self.is_refused, self.keeps_all) = (None, 0, false, false);
     }
 
     /// An empty table for a box of these sizes, if it fits in memory. Half is left for the search.
     fn table(&mut self, rule: &Target, env: Env, sizes: Vec<usize>) -> Option<(Frame, Table)> {
         let cells = sizes.iter().try_fold(1, |cells: u64, &size| cells.checked_mul(size as u64))?;
-        (cells / 4 <= self.memory).then_some(())?;
+        // A far position alone is not worth more cells than would fit, but a table that is read row by row may go on.
+        let computed = self.done as u64 * self.frame.width() as u64;
+        (cells / 4 <= self.memory.max(4 * computed)).then_some(())?;
         let frame = Frame { sizes, ..self.frame.clone() };
         let mut corner = vec![0; frame.order.len()];
         frame.order.iter().zip(&frame.sizes).for_each(|(&axis, &size)| corner[axis] = size as i128 - 1);
@@ -115,23 +134,33 @@ impl Lattice {
         let (shapes, is_short) =
             (shapes?, |shape: &Shape| matches!(shape, Shape::Run { count: Some(..=64), .. }));
         let (bytes, table) = if !self.wants_grundy && shapes.iter().all(is_short) {
-            (Rows::bytes(&frame), Table::Rows(Rows::new(&frame, &shapes, self.misere)))
+            let table = Rows::new(&frame, &shapes, self.misere, self.keeps_all);
+            (table.bytes(), Table::Rows(table))
         } else {
             let table = Cells::new(&frame, shapes, self.wants_grundy, self.misere);
             (table.bytes(&frame), Table::Cells(table))
         };
-        (bytes <= u128::from(self.memory / 2)).then_some((frame, table))
+        (bytes <= u128::from(self.memory / 2)).then(|| self.bytes = bytes as usize).map(|()| (frame, table))
     }
 
     /// Makes the table hold `position`, unless the rule or the memory does not allow that.
     #[inline]
     pub(super) fn cover(&mut self, rule: &Target, env: Env, position: &[i128]) -> bool {
         !self.is_refused
-            && (self.frame.place(position).is_some_and(|(row, _)| row < self.done)
+            && (self.frame.place(position).is_some_and(|(row, _)| row < self.done && !self.is_dropped(row))
                 || self.grow(rule, env, position).is_some())
     }
 
+    #[inline]
+    fn is_dropped(&self, row: usize) -> bool {
+        matches!(&self.table, Some(Table::Rows(rows)) if row + rows.kept < self.done)
+    }
+
     fn grow(&mut self, rule: &Target, env: Env, position: &[i128]) -> Option<()> {
+        if self.frame.place(position).is_some_and(|(row, _)| self.is_dropped(row)) {
+            (self.keeps_all, self.table, self.done) = (true, None, 0);
+            self.frame.sizes.fill(0);
+        }
         if self.frame.place(position).is_none() {
             let needed = self
                 .frame
@@ -149,13 +178,15 @@ impl Lattice {
                 };
                 Vec::from_iter(needed.iter().zip(&old).enumerate().map(size))
             };
-            let sizes = [grown(8), grown(1), needed.clone()];
+            let mut square = grown(8);
+            square[0] = square[0].max(square.iter().skip(1).copied().max().unwrap_or(0).min(SQUARE));
+            let sizes = [square, grown(8), grown(1), needed.clone()];
             let (frame, table) = sizes.into_iter().find_map(|sizes| self.table(rule, env, sizes))?;
             (self.frame, self.table, self.done, self.is_refused) = (frame, Some(table), 0, false);
         }
         for row in self.done..=self.frame.place(position)?.0 {
             match self.table.as_mut()? {
-                Table::Rows(rows) => rows.add(&self.frame, row),
+                Table::Rows(rows) => Backend::best().run(Add(rows, &self.frame, row)),
                 Table::Cells(cells) => self.is_refused = cells.add(&self.frame, row, env).is_none(),
             }
             (!self.is_refused).then_some(())?;
@@ -178,8 +209,7 @@ impl Lattice {
     pub(super) fn read(&self, quantity: Quantity, first: &[i128], count: usize, out: &mut Column) {
         match (&self.table, self.frame.place(first)) {
             (Some(Table::Rows(rows)), Some((row, along))) => {
-                let flip = if quantity == Quantity::Win { u64::MAX } else { 0 };
-                out.truths().append(count, |done| rows.losing(row, along + done) ^ flip);
+                rows.read(row, along, count, quantity == Quantity::Win, out.truths());
             }
             (Some(Table::Cells(cells)), Some((row, along))) => {
                 let values = &cells.values[row * self.frame.width() + along..][..count];

@@ -3,7 +3,8 @@
 
 use super::{Frame, Offset};
 use crate::lang::Shape;
-use crate::sequence::word_at;
+use crate::sequence::{Bits, word_at};
+use crate::vector::Vectorised;
 
 pub(super) struct Rows {
     moves: Vec<Offset>,
@@ -11,44 +12,68 @@ pub(super) struct Rows {
     /// The losing positions. Each row has a word of zeros on either side.
     words: Vec<u64>,
     stride: usize,
+    /// The rows that are kept: a power of two, after which they take each other's places.
+    pub(super) kept: usize,
 }
 
 impl Rows {
-    pub(super) fn bytes(frame: &Frame) -> u128 {
-        frame
-            .sizes
-            .iter()
-            .rev()
-            .skip(1)
-            .fold(frame.width() as u128 / 8 + 24, |bytes, &size| bytes * size as u128)
+    pub(super) fn bytes(&self) -> u128 {
+        8 * self.stride as u128 * self.kept as u128
     }
 
-    pub(super) fn new(frame: &Frame, shapes: &[Shape], misere: bool) -> Rows {
+    /// Unless it `keeps_all` rows, it has only the last and those that its moves reach.
+    pub(super) fn new(frame: &Frame, shapes: &[Shape], misere: bool, keeps_all: bool) -> Rows {
         let mut moves = Vec::new();
         for shape in shapes {
             if let Shape::Run { first, step, count } = shape {
                 moves.extend(frame.run(first, step, *count));
             }
         }
-        Rows { moves, misere, words: Vec::new(), stride: frame.width().div_ceil(64) + 2 }
+        let rows = if keeps_all {
+            frame.sizes.iter().rev().skip(1).product()
+        } else {
+            1 + moves.iter().map(|own| own.rows).max().unwrap_or(0)
+        };
+        Rows {
+            kept: rows.next_power_of_two(),
+            moves,
+            misere,
+            words: Vec::new(),
+            stride: frame.width().div_ceil(64) + 2,
+        }
     }
 
     /// Which of the 64 positions from this one on lose.
     #[inline]
     pub(super) fn losing(&self, row: usize, along: usize) -> u64 {
-        word_at(&self.words, 64 * (row * self.stride + 1) + along)
+        word_at(&self.words, 64 * (self.start(row) + 1) + along)
     }
 
-    pub(super) fn add(&mut self, frame: &Frame, row: usize) {
+    #[inline]
+    fn start(&self, row: usize) -> usize {
+        (row & (self.kept - 1)) * self.stride
+    }
+
+    /// Appends so many positions of a row: those that lose, or else those that win.
+    pub(super) fn read(&self, row: usize, along: usize, count: usize, wins: bool, out: &mut Bits) {
+        out.append_slice(&self.words[self.start(row) + 1..], along, count);
+        if wins {
+            out.invert();
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, frame: &Frame, row: usize) {
         let (outer, length) = (frame.outer(row), self.stride - 2);
-        self.words.resize((row + 1) * self.stride, 0);
-        let (earlier, wins) = self.words.split_at_mut(row * self.stride + 1);
+        let (start, mut wins) = (self.start(row), vec![0_u64; length]);
         let legal = Vec::from_iter(self.moves.iter().filter(|own| own.fits_from(&outer).is_some()));
-        let wins = &mut wins[..length];
+
         for own in legal.iter().filter(|own| own.rows > 0) {
-            let (source, bits) = (&earlier[(row - own.rows) * self.stride..][..=length], own.along % 64);
-            for (word, pair) in wins[own.along / 64..].iter_mut().zip(source.windows(2)) {
-                *word |= pair[1] << bits | (pair[0] >> 1) >> (63 - bits);
+            // Two separate slices, so that the compiler loads two vectors and does not shuffle one.
+            let (source, bits) = (self.start(row - own.rows) + 1, own.along % 64);
+            let (lower, upper) = (&self.words[source - bits.min(1)..], &self.words[source..]);
+            for ((word, lower), upper) in wins[own.along / 64..].iter_mut().zip(lower).zip(upper) {
+                *word |= upper << bits | lower >> (bits.wrapping_neg() % 64);
             }
         }
         let without_moves = legal.iter().map(|own| own.along).min().unwrap_or(frame.width());
@@ -67,6 +92,19 @@ impl Rows {
                 }
             }
         }
-        wins.iter_mut().for_each(|word| *word = !*word);
+        self.words.resize(self.words.len().max(start + self.stride), 0);
+        self.words[start + 1..].iter_mut().zip(wins).for_each(|(losing, wins)| *losing = !wins);
+    }
+}
+
+/// Computes the row with this index.
+pub(super) struct Add<'a>(pub(super) &'a mut Rows, pub(super) &'a Frame, pub(super) usize);
+
+impl Vectorised for Add<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<const WORDS: usize>(self) {
+        self.0.add(self.1, self.2);
     }
 }

@@ -8,7 +8,8 @@ use super::keys::{Key, Keys, is_sum, side};
 use crate::error::{Error, Result};
 use crate::games::convention::Convention;
 use crate::games::solved::Leaves;
-use crate::lang::Arrow;
+use crate::lang::{Arrow, Env, Segment, candidates_tried};
+use crate::lang::{MAX_COORDINATES, Run};
 use crate::text::joined;
 
 /// The options of one part of a sum: the parts left that can still move, and the points scored.
@@ -25,6 +26,9 @@ pub(super) struct Board {
     /// Whether a sum's value is the XOR of those of its parts.
     pub(super) is_additive: bool,
     splits: bool,
+    /// For each side, its moves as runs, and what those gave the last position.
+    runs: Vec<Option<Vec<Run>>>,
+    segments: Vec<Segment>,
     steps: u64,
     /// Steps taken so far, over all games.
     pub(super) work: u64,
@@ -46,11 +50,14 @@ impl Board {
         };
         let coordinates = rule.coordinates.iter().map(slot).collect::<Result<Vec<_>>>()?;
         let has_scores = convention.score || rule.scores();
+        let rule = rule.clone().resolve(variables)?;
         Ok(Board {
-            keys: Keys::new(coordinates.len(), rule.sides.len()),
+            runs: rule.sides.iter().map(|side| side.runs(variables.len()).filter(|_| !has_scores)).collect(),
+            segments: Vec::new(),
+            keys: Keys::new(coordinates.len()),
             is_additive: rule.sides.len() == 1 && !(has_scores || convention.misere || convention.draws),
             splits: rule.splits(),
-            rule: rule.clone().resolve(variables)?,
+            rule,
             slots: vec![0; variables.len()],
             known: FxHashMap::default(),
             can_move: FxHashMap::default(),
@@ -65,7 +72,7 @@ impl Board {
     /// Turns to the game with these parameters.
     pub(super) fn start(&mut self, slots: &[i128]) {
         self.slots.iter_mut().zip(slots).for_each(|(own, value)| *own = *value);
-        self.keys = Keys::new(self.coordinates.len(), self.rule.sides.len());
+        self.keys = Keys::new(self.coordinates.len());
         (self.known, self.can_move) = Default::default();
     }
 
@@ -91,10 +98,42 @@ impl Board {
         }
     }
 
+    /// The options of one position as segments, and the steps that they count as, if its moves are runs.
+    #[inline]
+    pub(super) fn segments(&mut self, key: Key) -> Option<(&[Segment], u64)> {
+        let Board { runs, segments, slots, coordinates, keys, .. } = self;
+        let (runs, mut steps) = (runs[side(key)].as_ref().filter(|_| !is_sum(key))?, 1);
+        coordinates.iter().zip(keys.position(key)).for_each(|(&slot, value)| slots[slot] = value);
+        segments.resize(runs.len(), Segment::default());
+        // A set within a run keeps its own variable after that of the `for`.
+        slots.push(0);
+        let listed = runs.iter().zip(segments.iter_mut()).try_for_each(|(run, segment)| {
+            run.at(Env { slots, steps: self.steps }, segment).map(|()| steps += 1 + segment.count)
+        });
+        slots.pop();
+        self.work += 8 + steps / 4;
+        listed.filter(|()| steps <= self.steps).map(|()| (&segments[..], steps))
+    }
+
     /// Gives `each` what every move from one position leaves, as the coordinates of one part after another, and
     /// its points. It says how many steps that took.
     #[inline]
     pub(super) fn moves(&mut self, key: Key, mut each: impl FnMut(&mut Keys, &[i128], i128)) -> Result<u64> {
+        if let Some((_, steps)) = self.segments(key) {
+            let mut left = [0; MAX_COORDINATES];
+            let left = &mut left[..self.coordinates.len()];
+            for Segment { first, step, count } in &self.segments {
+                for index in 0..*count as i64 {
+                    left.iter_mut()
+                        .enumerate()
+                        .for_each(|(axis, own)| *own = (first[axis] + step[axis] * index).into());
+                    each(&mut self.keys, left, 0);
+                }
+            }
+            self.work += steps / 2;
+            return Ok(steps);
+        }
+        let tried = candidates_tried();
         let Board { rule, slots, coordinates, keys, convention, steps, .. } = self;
         coordinates.iter().zip(keys.position(key)).for_each(|(&slot, value)| slots[slot] = value);
         let size = convention.score.then(|| keys.size(key));
@@ -106,9 +145,12 @@ impl Board {
             )
         };
         let listed = rule.sides[side(key)].options(slots, *steps, convention.overshoot, &mut scored);
-        listed.inspect(|steps| self.work += steps + 8).map_err(|fault| {
-            self.rule.show(&fault).help(format!("this is at the position {}", self.shown(key)))
-        })
+        listed
+            .map(|steps| steps + candidates_tried().wrapping_sub(tried))
+            .inspect(|steps| self.work += steps + 8)
+            .map_err(|fault| {
+                self.rule.show(&fault).help(format!("this is at the position {}", self.shown(key)))
+            })
     }
 
     /// The sum of `parts`, less those in which nobody can move.

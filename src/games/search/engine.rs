@@ -11,7 +11,7 @@ use crate::games::observed::Horizon;
 use crate::games::solved::{Analysis, Leaves, Listing, WinningMoves};
 use crate::lang::{Env, Shape};
 use crate::limits::Limits;
-use crate::sequence::{Cycle, in_values, numbered};
+use crate::sequence::{Cycle, in_values};
 
 /// Nearer heaps are quicker to compute than a period is to prove.
 pub(super) const FAR: i128 = 1 << 16;
@@ -159,7 +159,9 @@ impl Engine {
                     values.push(if is_exact { value } else { value.min(1) });
                 }
             }
-            if let Some(cycle) = in_values(&numbered(values.chunks(width)), window) {
+            if let Some(cycle) =
+                in_values(values.len() / width, window, |heap| &values[heap * width..][..width])
+            {
                 return Ok(Some(cycle));
             }
             heaps *= 2;
@@ -280,6 +282,6 @@ impl Engine {
             false => Ok(WinningMoves::default()),
         });
         let (moves, score) = (moves.collect::<Result<_>>()?, has_scores.then_some(value));
-        Ok(Analysis { wins: value > 0 && !is_drawn, grundy, moves, is_drawn, score, right_first: None })
+        Ok(Analysis { wins: value > 0 && !is_drawn, grundy, moves, is_drawn, score, ..Analysis::default() })
     }
 }

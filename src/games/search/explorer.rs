@@ -2,10 +2,10 @@
 //! once if they are all known and twice if not, so that no list is kept.
 
 use super::board::Board;
-use super::keys::Key;
+use super::keys::{Key, side};
 use super::memo::{Entry, Memo, OPEN, UNSEEN};
 use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::limits::{Cancel, Limits};
 use crate::phrase::{Setting, phrase};
 
 /// Moves on one path that do not lower the sum of the coordinates, before play is taken to have no end.
@@ -25,6 +25,7 @@ pub(super) struct Explorer {
     pub(super) board: Board,
     pub(super) memo: Memo,
     limits: Limits,
+    pub(super) cancel: Cancel,
     /// Whether each search starts afresh and gives up soon, so that which heaps it reaches is the same in any order.
     is_brief: bool,
     pending: Vec<Key>,
@@ -38,24 +39,37 @@ pub(super) struct Explorer {
 
 impl Explorer {
     pub(super) fn new(board: Board, limits: Limits, is_brief: bool) -> Explorer {
-        let (memo, pending, path, values, seen, failed) = Default::default();
-        Explorer { board, memo, limits, is_brief, pending, path, values, seen, failed }
+        let (cancel, pending, path, values, seen, failed) = Default::default();
+        let memo = Memo::new(board.coordinates.len(), board.rule.sides.len());
+        Explorer { board, cancel, memo, limits, is_brief, pending, path, values, seen, failed }
     }
 
     /// Turns to the game with these parameters.
     pub(super) fn start(&mut self, slots: &[i128]) {
         self.board.start(slots);
-        (self.memo, self.failed) = Default::default();
+        self.memo.clear();
+        self.failed = None;
     }
 
     /// The score, or else a value that is 0 where the mover loses: the Grundy value, or with draws, 1 or `DRAWN`.
     pub(super) fn value(&mut self, key: Key) -> Result<i128> {
-        if self.memo.get(&self.board.keys, key) == UNSEEN {
+        let mut entry = self.memo.get(&self.board.keys, key);
+        // In a table that is read in order, the options are mostly known already.
+        if entry == UNSEEN
+            && !self.is_brief
+            && !self.board.convention.draws
+            && let Some((value, _)) = self.by_segments(key)
+        {
+            self.memo.set(&self.board.keys, key, value);
+            self.afford(0, 0)?;
+            entry = value;
+        }
+        if entry == UNSEEN {
             if let Some((_, error)) = self.failed.as_ref().filter(|failed| failed.0 == key) {
                 return Err(error.clone());
             }
             if self.is_brief {
-                self.memo = Memo::default();
+                self.memo.clear();
             }
             let searched =
                 if self.board.convention.draws { self.work_backwards(key) } else { self.search(key) };
@@ -63,9 +77,9 @@ impl Explorer {
                 .drain(..)
                 .for_each(|frame| self.memo.set(&self.board.keys, self.pending[frame.index], UNSEEN));
             self.pending.clear();
-            searched.inspect_err(|error| self.failed = Some((key, error.clone())))?;
+            searched.inspect_err(|error| self.failed = (!error.is_fatal()).then(|| (key, error.clone())))?;
+            entry = self.memo.get(&self.board.keys, key);
         }
-        let entry = self.memo.get(&self.board.keys, key);
         Ok(if self.board.has_scores { self.memo.scores[entry as usize] } else { entry.into() })
     }
 
@@ -81,7 +95,7 @@ impl Explorer {
             _ if (bytes + self.memo.bytes() + self.board.keys.bytes) as u64 > self.limits.memory => {
                 (format!("{} MB", self.limits.memory.div_ceil(1 << 20)), Setting::MaxMemory)
             }
-            _ => return Ok(()),
+            _ => return self.cancel.check(),
         };
         let cause =
             format!("undecided: the positions that play can reach take more than the limit of {limit}");
@@ -129,8 +143,42 @@ impl Explorer {
         if rises > MAX_RISES { Err(self.still_growing(&Vec::from_iter(self.path()))) } else { Ok(()) }
     }
 
+    /// The value of a position and its steps, if its moves are runs and all that they reach is known and in the array.
+    #[inline]
+    fn by_segments(&mut self, key: Key) -> Option<(Entry, u64)> {
+        let (after, misere) = (self.board.after(side(key)), self.board.convention.misere);
+        let (segments, steps) = self.board.segments(key)?;
+        let (mut small, mut most, mut count) = (0_u64, 0, 0);
+        for segment in segments.iter().filter(|own| own.count > 0) {
+            for entry in self.memo.along(segment, after)? {
+                (small, most) = (small | 1 << entry.min(63), most.max(entry));
+            }
+            count += segment.count;
+        }
+        let value = match small.trailing_ones() {
+            _ if most >= OPEN => return None,
+            _ if count == 0 => misere.into(),
+            value @ ..63 => value,
+            _ => {
+                self.values.clear();
+                self.values.extend(
+                    segments
+                        .iter()
+                        .filter(|own| own.count > 0)
+                        .flat_map(|own| self.memo.along(own, after))
+                        .flatten(),
+                );
+                self.mex()
+            }
+        };
+        Some((value, steps))
+    }
+
     /// Settles the last position of the path, or else adds the parts that it waits for to `pending`.
     fn expand(&mut self, key: Key) -> Result<u64> {
+        if let Some((value, steps)) = self.by_segments(key) {
+            return Ok(self.close(key, value, steps));
+        }
         let Explorer { board, memo, values, pending, .. } = self;
         let (waiting, has_scores, mut returns_to, mut best) = (pending.len(), board.has_scores, None, None);
         values.clear();
@@ -178,10 +226,14 @@ impl Explorer {
             _ if self.values.is_empty() => self.board.convention.misere.into(),
             _ => self.mex(),
         };
+        Ok(self.close(key, entry, steps))
+    }
+
+    fn close(&mut self, key: Key, entry: Entry, steps: u64) -> u64 {
         self.memo.set(&self.board.keys, key, entry);
         self.path.pop();
         self.pending.pop();
-        Ok(steps)
+        steps
     }
 
     fn mex(&mut self) -> Entry {

@@ -10,14 +10,10 @@ pub(super) type Key = u128;
 const LARGE: Key = 1 << 127;
 const SUM: Key = 1 << 126;
 const PACKED_BITS: u32 = 125;
-/// Positions with small coordinates have an index of this many bits, for an array.
-const INDEX_BITS: u32 = 24;
-
 pub(super) struct Keys {
     pub(super) coordinates: usize,
     bits: u32,
-    index_bits: u32,
-    sides: usize,
+
     large: IndexSet<Box<[i128]>, FxBuildHasher>,
     /// The parts of each, sorted.
     sums: IndexSet<Box<[Key]>, FxBuildHasher>,
@@ -48,17 +44,9 @@ fn listed<T: Copy + Eq + std::hash::Hash>(
 }
 
 impl Keys {
-    pub(super) fn new(coordinates: usize, sides: usize) -> Keys {
-        let [bits, index_bits] = [PACKED_BITS, INDEX_BITS].map(|all| all / coordinates as u32);
-        Keys {
-            coordinates,
-            bits,
-            index_bits,
-            sides,
-            large: IndexSet::default(),
-            sums: IndexSet::default(),
-            bytes: 0,
-        }
+    pub(super) fn new(coordinates: usize) -> Keys {
+        let bits = PACKED_BITS / coordinates as u32;
+        Keys { coordinates, bits, large: IndexSet::default(), sums: IndexSet::default(), bytes: 0 }
     }
 
     /// With Left, or either player, to move. No coordinate is negative.
@@ -93,17 +81,10 @@ impl Keys {
         })
     }
 
+    /// The same, unless it is a sum or a large one.
     #[inline]
-    pub(super) fn index(&self, key: Key) -> Option<usize> {
-        if self.coordinates == 1 {
-            return (key >> 1 >> INDEX_BITS == 0).then(|| (key as usize >> 1) * self.sides + side(key));
-        }
-        let bits = self.index_bits;
-        let index = (key < SUM).then(|| {
-            self.position(key)
-                .try_fold(0, |index, value| (value >> bits == 0).then_some(index << bits | value as usize))
-        })??;
-        Some(index * self.sides + side(key))
+    pub(super) fn packed(&self, key: Key) -> Option<impl Iterator<Item = usize>> {
+        (key < SUM).then(|| self.position(key).map(|own| usize::try_from(own).unwrap_or(usize::MAX)))
     }
 
     /// The sum of all its coordinates.

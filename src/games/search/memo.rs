@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::keys::{Key, Keys};
+use super::keys::{Key, Keys, side};
+use crate::lang::Segment;
 
 /// A value, or one of the two marks.
 pub(super) type Entry = u32;
@@ -11,31 +12,101 @@ pub(super) const UNSEEN: Entry = Entry::MAX;
 /// On the path of moves being followed.
 pub(super) const OPEN: Entry = Entry::MAX - 1;
 
-#[derive(Default)]
+/// The array has at most so many cells for each position that is known, within these bounds.
+const SPARENESS: usize = 16;
+const LEAST_CELLS: usize = 1 << 12;
+const MOST_CELLS: usize = 1 << 27;
+
 pub(super) struct Memo {
-    /// It grows as far as it is used.
+    /// A box from 0 that grows while it stays well filled. The side to move varies fastest, and then the last coordinate.
     array: Vec<Entry>,
+    sizes: Vec<usize>,
+    sides: usize,
     others: FxHashMap<Key, Entry>,
+    known: usize,
     /// In a game with scores, an entry is a place in this list.
     pub(super) scores: Vec<i128>,
 }
 
 impl Memo {
-    #[inline]
-    pub(super) fn get(&self, keys: &Keys, key: Key) -> Entry {
-        let found = keys.index(key).map_or_else(|| self.others.get(&key), |index| self.array.get(index));
-        found.copied().unwrap_or(UNSEEN)
+    pub(super) fn new(coordinates: usize, sides: usize) -> Memo {
+        let (others, known, scores) = Default::default();
+        Memo { array: vec![UNSEEN; sides], sizes: vec![1; coordinates], sides, others, known, scores }
     }
 
-    pub(super) fn set(&mut self, keys: &Keys, key: Key, entry: Entry) {
-        let Some(index) = keys.index(key) else {
-            self.others.insert(key, entry);
-            return;
-        };
-        if index >= self.array.len() {
-            self.array.resize(index + 1, UNSEEN);
+    pub(super) fn clear(&mut self) {
+        *self = Memo::new(self.sizes.len(), self.sides);
+    }
+
+    #[inline]
+    fn place(&self, position: impl Iterator<Item = usize>, side: usize) -> Option<usize> {
+        let index = position
+            .zip(&self.sizes)
+            .try_fold(0, |index, (own, &size)| (own < size).then(|| index * size + own))?;
+        Some(index * self.sides + side)
+    }
+
+    #[inline]
+    fn index(&self, keys: &Keys, key: Key) -> Option<usize> {
+        self.place(keys.packed(key)?, side(key))
+    }
+
+    #[inline]
+    pub(super) fn get(&self, keys: &Keys, key: Key) -> Entry {
+        self.index(keys, key)
+            .map_or_else(|| self.others.get(&key).copied().unwrap_or(UNSEEN), |index| self.array[index])
+    }
+
+    /// Those of a segment that is not empty, if it lies in the box.
+    #[inline]
+    pub(super) fn along(
+        &self,
+        Segment { first, step, count }: &Segment,
+        side: usize,
+    ) -> Option<impl Iterator<Item = Entry>> {
+        let (mut start, mut stride, last) = (0, 0, *count as i64 - 1);
+        for ((&size, &first), &step) in self.sizes.iter().zip(first).zip(step) {
+            (first.max(first + step * last) < size as i64).then_some(())?;
+            (start, stride) = (start * size as i64 + first, stride * size as i64 + step * last.min(1));
         }
-        self.array[index] = entry;
+        let (start, stride) = (start * self.sides as i64 + side as i64, stride * self.sides as i64);
+        Some((0..last + 1).map(move |index| self.array[(start + stride * index) as usize]))
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, keys: &Keys, key: Key, entry: Entry) {
+        self.known += usize::from(entry < OPEN);
+        match self.index(keys, key).or_else(|| self.grow(keys, key)) {
+            Some(index) => self.array[index] = entry,
+            None => _ = self.others.insert(key, entry),
+        }
+    }
+
+    /// Makes the box hold `key`, unless that leaves it too empty.
+    fn grow(&mut self, keys: &Keys, key: Key) -> Option<usize> {
+        // No power of two, which would put a whole column into one set of the cache.
+        let grown = |(own, &size): (usize, &usize)| {
+            if own < size { size } else { own.saturating_add(1).max(2 * size + 3) }
+        };
+        let cells = keys.packed(key)?.zip(&self.sizes).map(grown).try_fold(self.sides, usize::checked_mul)?;
+        (cells <= LEAST_CELLS.max(SPARENESS * self.known.max(self.others.len())).min(MOST_CELLS))
+            .then_some(())?;
+        let sizes = keys.packed(key)?.zip(&self.sizes).map(grown).collect();
+        let (sizes, old) = (
+            std::mem::replace(&mut self.sizes, sizes),
+            std::mem::replace(&mut self.array, vec![UNSEEN; cells]),
+        );
+        let (mut position, last) = (vec![0; sizes.len()], sizes.len() - 1);
+        for (mut row, entries) in old.chunks(sizes[last] * self.sides).enumerate() {
+            (0..last).rev().for_each(|axis| (position[axis], row) = (row % sizes[axis], row / sizes[axis]));
+            let start = self.place(position.iter().copied(), 0)?;
+            self.array[start..][..entries.len()].copy_from_slice(entries);
+        }
+        let mut others = std::mem::take(&mut self.others);
+        others.retain(|&key, entry| self.index(keys, key).map(|index| self.array[index] = *entry).is_none());
+        others.shrink_to_fit();
+        self.others = others;
+        self.index(keys, key)
     }
 
     /// With the room that the map takes while it doubles.

@@ -21,6 +21,7 @@ use super::observed::{Horizon, word};
 use super::schema::{Needs, Quantity, outcome};
 use super::solved::{Analysis, Leaves, Line, Listing, Solved};
 use crate::error::{Error, Result};
+use crate::games::Watch;
 use crate::lang::{Arrow, HeapRange};
 use crate::limits::Limits;
 use crate::sequence::{Column, Cycle, Pattern, Periodicity};
@@ -127,6 +128,15 @@ impl Solved for Searched {
         engine.lattice.iter_mut().for_each(Lattice::clear);
         (engine.folded, self.line) = (None, None);
         Ok(())
+    }
+
+    fn watch(&mut self, watch: &Watch) {
+        self.engine.get_mut().explorer.cancel = watch.cancel.clone();
+    }
+
+    fn bytes(&self) -> usize {
+        let Engine { explorer, lattice, .. } = &*self.engine.borrow();
+        explorer.memo.bytes() + explorer.board.keys.bytes + lattice.as_ref().map_or(0, |own| own.bytes)
     }
 
     fn extend(&mut self, slots: &[i128], _: &[HeapRange]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Octal and hexadecimal codes. Digit t says what taking t tokens may leave: bit i stands for i non-empty heaps.
 
 use std::fmt::{self, Display, Formatter};
+use std::ops::Range;
 
 use crate::error::{Error, Result};
 use crate::lang::{Arrow, whole_number};
@@ -129,6 +130,24 @@ impl Code {
         (0..=heap)
             .zip(self.digits.iter().chain(self.repeat.iter().cycle()).copied())
             .filter(|take| take.1 != 0)
+    }
+
+    /// Whether the splits of one heap are needed so often that their values are worth keeping.
+    pub(super) fn needs_pairs(&self) -> bool {
+        self.most_parts() == 3 || (self.most_parts() == 2 && !self.repeat.is_empty())
+    }
+
+    /// The values of the `smaller` parts that `rest` splits into, and those of the larger ones, which run the other way.
+    #[inline(always)]
+    pub(super) fn splits<'v, V>(
+        &self,
+        values: &'v [V],
+        rest: usize,
+        smaller: Range<usize>,
+    ) -> (&'v [V], &'v [V]) {
+        let (first, end) =
+            (smaller.start, smaller.end.min(rest.saturating_sub(self.is_unequal.into()) / 2 + 1));
+        if first < end { (&values[first..end], &values[rest + 1 - end..=rest - first]) } else { (&[], &[]) }
     }
 
     /// The most tokens that a move takes, if there is a most.

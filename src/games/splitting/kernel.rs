@@ -1,121 +1,154 @@
-//! The Grundy values of a code, heap by heap. The cost is the splits of each heap, of which most are skipped
-//! where few heaps have *rare* values: those with an even number of bits under a mask. Any other value is the
-//! XOR of a rare one and a common one, so it shows among the splits with a rare part or not at all.
+//! The Grundy values of a code: heap by heap while rare heaps keep coming, and between those a stretch at a time, first
+//! proposed and then verified. All that it does follows from the values so far, and none of it from the threads.
 
-use super::code::Code;
+use rayon::ThreadPool;
 
-/// Choosing a mask costs the square of the number of values.
-const MOST_MASKED: usize = 4096;
+use super::Code;
+use super::mask::Mask;
+use super::mex::Mex;
+use super::propose::{Part, Proposer};
+use super::values::{Values, with_list};
+use super::verify::Verifier;
+use crate::vector::Backend;
 
-#[derive(Default)]
+/// A stretch is as long as the way from the last rare heap, so that the next wastes no more than was gained.
+const STRETCH: [usize; 2] = [128, 1 << 18];
+
+/// With more values than this, clearing a tile costs more than marking it.
+const MOST_PROPOSED: usize = 1 << 12;
+/// With up to so many parts, four marks of a proposal count as one step: a period is likelier there, and worth a longer search.
+const FEW_PARTS: usize = 1024;
+
 pub(super) struct Kernel {
-    pub(super) values: Vec<u32>,
-    /// Splits looked at so far.
-    pub(super) steps: u64,
-    /// With 0, every value is rare and none is listed.
-    pub(super) mask: u32,
-    /// The heaps from 1 on that have a rare value.
-    rare: Vec<usize>,
-    /// Where splits are needed many times: the values of each heap's splits in two.
-    pairs: Vec<Vec<u32>>,
-    pub(super) stored_pairs: usize,
-    /// Its length is a power of two above every value, so it holds every XOR.
-    seen: Vec<bool>,
+    pub(super) values: Values,
+    pub(super) mex: Mex,
+    /// For each value that `mex` has room for, how many even and how many odd heaps have it.
+    counts: Vec<[i64; 2]>,
+    proposer: Option<Proposer>,
+    pub(super) backend: Backend,
 }
 
-fn is_rare(value: u32, mask: u32) -> bool {
-    (value & mask).count_ones().is_multiple_of(2)
+impl Default for Kernel {
+    fn default() -> Kernel {
+        let mut mex = Mex::default();
+        mex.seen.resize(2, false);
+        Kernel {
+            values: Values::Narrow(Vec::new()),
+            mex,
+            counts: vec![[0; 2]; 2],
+            proposer: None,
+            backend: Backend::best(),
+        }
+    }
 }
 
 impl Kernel {
-    pub(super) fn grow(&mut self, code: &Code, misere: bool, heaps: usize) {
-        let keeps_pairs = code.most_parts() == 3 || (code.most_parts() == 2 && code.largest_take().is_none());
-        if !keeps_pairs && code.most_parts() == 2 {
-            self.choose_mask();
+    /// Adds the value of the next heap.
+    pub(super) fn push(&mut self, value: u32) {
+        let heap = self.values.len();
+        if value as usize >= self.counts.len() {
+            self.counts.resize((value as usize + 1).next_power_of_two(), [0; 2]);
+            self.mex.seen.resize(self.counts.len(), false);
         }
-        self.seen.resize(self.seen.len().max(2), false);
-        for heap in self.values.len()..heaps {
-            if keeps_pairs {
-                self.keep_pairs(heap);
+        self.counts[value as usize][heap % 2] += 1;
+        self.mex.rare.extend(
+            (self.mex.mask.bits != 0 && heap > 0 && self.mex.mask.is_rare(heap, value)).then_some(heap),
+        );
+        self.values.push(value);
+    }
+
+    /// Goes on to so many `heaps`, unless that takes more `steps` than these.
+    pub(super) fn grow(
+        &mut self,
+        code: &Code,
+        misere: bool,
+        heaps: usize,
+        steps: u64,
+        pool: Option<&ThreadPool>,
+    ) {
+        if !code.needs_pairs() && code.most_parts() == 2 {
+            self.use_mask(Mask::best(code, &self.counts));
+        }
+        with_list!(&mut self.values, list => list.reserve_exact(heaps - list.len()));
+        let most = self.mex.steps.saturating_add(steps);
+        while self.values.len() < heaps && self.mex.steps < most {
+            self.stretch(code, heaps, pool);
+            if self.values.len() < heaps {
+                let value = with_list!(&self.values, list => self.mex.next(code, misere, list));
+                self.push(value);
             }
-            self.seen.fill(false);
-            self.steps += self.seen.len() as u64 / 16;
-            let value = self.mex(code, heap, keeps_pairs);
-            let value = if misere && !self.seen.contains(&true) { 1 } else { value };
-            self.values.push(value);
-            self.rare.extend((self.mask != 0 && heap > 0 && is_rare(value, self.mask)).then_some(heap));
-            self.seen.resize(self.seen.len().max((value as usize + 1).next_power_of_two()), false);
         }
     }
 
-    fn choose_mask(&mut self) {
-        let mut counts = vec![0; self.seen.len()];
-        self.values.iter().for_each(|&value| counts[value as usize] += 1);
-        let rare = |&mask: &u32| {
-            (0..).zip(&counts).filter(|own| is_rare(own.0, mask)).map(|own| own.1).sum::<usize>()
+    /// The steps so far and the values from `first` on, as bytes.
+    pub(super) fn record(&self, first: usize) -> Vec<u8> {
+        let mut bytes = self.mex.steps.to_le_bytes().to_vec();
+        bytes.push(with_list!(&self.values, list => size_of_val(&list[0]) as u8));
+        with_list!(&self.values, list => bytes.extend(list[first..].iter().flat_map(|value| value.to_le_bytes())));
+        bytes
+    }
+
+    /// Goes on by one such record.
+    pub(super) fn restore(&mut self, code: &Code, record: &[u8]) {
+        let Some((steps, [width @ (2 | 4), values @ ..])) = record.split_first_chunk() else { return };
+        for value in values.chunks(usize::from(*width)) {
+            self.push(value.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte)));
+        }
+        if code.needs_pairs() {
+            with_list!(&self.values, list => self.mex.keep_pairs(&list[..list.len().saturating_sub(1)]));
+        }
+        self.mex.steps = u64::from_le_bytes(*steps);
+    }
+
+    fn use_mask(&mut self, mask: Mask) {
+        if std::mem::replace(&mut self.mex.mask, mask) != mask {
+            let is_listed = |&heap: &usize| mask.bits != 0 && mask.is_rare(heap, self.values.get(heap));
+            self.mex.rare = (1..self.values.len()).filter(is_listed).collect();
+        }
+    }
+
+    /// Adds the heaps of one stretch, up to the first whose proposal is wrong.
+    fn stretch(&mut self, code: &Code, heaps: usize, pool: Option<&ThreadPool>) {
+        let (Values::Narrow(values), Some(&last_rare), size) =
+            (&mut self.values, self.mex.rare.last(), self.counts.len())
+        else {
+            return;
         };
-        let best = (1..counts.len() as u32).filter(|_| counts.len() <= MOST_MASKED).min_by_key(rare);
-        self.mask = best.filter(|mask| 4 * rare(mask) < self.values.len()).unwrap_or(0);
-        let is_listed = |&heap: &usize| self.mask != 0 && is_rare(self.values[heap], self.mask);
-        self.rare = (1..self.values.len()).filter(is_listed).collect();
+        let (first, taken, mask) = (values.len(), code.largest_take().unwrap_or(0), self.mex.mask);
+        let length = first.saturating_sub(last_rare + taken + 1).min(STRETCH[1]).min(heaps - first);
+        if length < STRETCH[0] || size > MOST_PROPOSED {
+            return;
+        }
+        let mut rare = parts(code, values, self.mex.rare.iter().copied());
+        rare.sort_by_key(|part| part.back);
+        self.proposer.get_or_insert_with(Proposer::new).extend(
+            values,
+            first + length,
+            &rare,
+            mask,
+            size,
+            pool,
+        );
+        // Below half of the rest, so that no split is into equal heaps.
+        let small = parts(code, values, 1..((first - taken) / 2).min(32 * size).min(8 * length));
+        let (wrong, tried) =
+            Verifier::new(code, mask, values, first, &small, size).first_wrong(first, self.backend, pool);
+        let marks = rare.len() + 3 * rare.len().saturating_sub(FEW_PARTS) + size / 8;
+        self.mex.steps += (((values.len() - first) * marks + small.len()) as u64 + tried) / 4;
+        values.truncate(wrong.unwrap_or(usize::MAX));
+        (first..values.len()).for_each(|heap| self.counts[usize::from(values[heap])][heap % 2] += 1);
+    }
+}
+
+/// The moves that leave one heap, and those that split off one of these `heaps`.
+fn parts(code: &Code, values: &[u16], heaps: impl Iterator<Item = usize> + Clone) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for (taken, digit) in code.takes(values.len()) {
+        parts.extend((digit & 2 != 0).then_some(Part { back: taken, value: 0 }));
+        if digit & 4 != 0 {
+            parts.extend(heaps.clone().map(|heap| Part { back: taken + heap, value: values[heap] }));
+        }
     }
 
-    fn keep_pairs(&mut self, heap: usize) {
-        self.seen.fill(false);
-        (1..=heap / 2)
-            .for_each(|part| self.seen[(self.values[part] ^ self.values[heap - part]) as usize] = true);
-        self.pairs.push((0..).zip(&self.seen).filter(|own| *own.1).map(|own| own.0).collect());
-        self.stored_pairs += self.pairs[heap].len();
-        self.steps += heap as u64;
-    }
-
-    fn mex(&mut self, code: &Code, heap: usize, keeps_pairs: bool) -> u32 {
-        let Kernel { values, steps, mask, rare, pairs, seen, .. } = self;
-        let (values, seen) = (&values[..], &mut seen[..]);
-        for (taken, digit) in code.takes(heap) {
-            let rest = heap - taken;
-            *steps += 8;
-            if digit & (if rest == 0 { 1 } else { 2 }) != 0 {
-                seen[values[rest] as usize] = true;
-            }
-            let mut beside = |value: u32, others: &[u32]| {
-                others.iter().for_each(|other| seen[(value ^ other) as usize] = true);
-                *steps += others.len() as u64;
-            };
-            if digit & 8 != 0 {
-                (1..=rest / 3).for_each(|part| beside(values[part], &pairs[rest - part]));
-            }
-            if digit & 4 != 0 && keeps_pairs {
-                beside(0, &pairs[rest]);
-            } else if digit & 4 != 0 {
-                let parts = &rare[..rare.partition_point(|&part| part < rest)];
-                let halves = parts
-                    .binary_search(&(rest / 2))
-                    .ok()
-                    .filter(|_| code.is_unequal && rest.is_multiple_of(2));
-                for parts in halves.map_or([parts, &[]], |index| [&parts[..index], &parts[index + 1..]]) {
-                    parts.iter().for_each(|&part| seen[(values[part] ^ values[rest - part]) as usize] = true);
-                }
-                *steps += parts.len() as u64;
-            }
-        }
-        let mut least = seen.iter().take_while(|&&seen| seen).count();
-        // The other splits are gone through only while the least value missing is a rare one.
-        for (taken, _) in code.takes(heap).filter(|take| take.1 & 4 != 0 && !keeps_pairs) {
-            let rest = heap - taken;
-            let half = rest.saturating_sub(code.is_unequal.into()) / 2;
-            for first in (1..=half).step_by(64) {
-                if least == seen.len() || !is_rare(least as u32, *mask) {
-                    return least as u32;
-                }
-                let end = (first + 64).min(half + 1);
-                let splits =
-                    values[first..end].iter().zip(values[rest + 1 - end..=rest - first].iter().rev());
-                splits.for_each(|(one, other)| seen[(one ^ other) as usize] = true);
-                *steps += 64;
-                least += seen[least..].iter().take_while(|&&seen| seen).count();
-            }
-        }
-        least as u32
-    }
+    parts
 }

@@ -2,10 +2,16 @@
 
 mod code;
 mod kernel;
+mod mask;
+mod mex;
+mod propose;
 mod recognise;
 mod solution;
+mod table;
 #[cfg(test)]
 mod tests;
+mod values;
+mod verify;
 
 pub(super) use code::Code;
 pub(super) use recognise::recognise;

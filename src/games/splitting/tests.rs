@@ -9,6 +9,7 @@ use crate::lang::HeapRange;
 use crate::limits::Limits;
 use crate::sequence::Cycle;
 use crate::testing::seeded;
+use crate::vector::Backend;
 
 /// The value of every option of the next heap. A part of 0 stands for none, unless all are 0.
 fn options(digit: impl Fn(usize) -> u8, known: &[u32], mut each: impl FnMut(u32)) {
@@ -41,19 +42,65 @@ fn definition(digit: impl Fn(usize) -> u8, heaps: usize, misere: bool) -> Vec<u3
     known
 }
 
+/// With the parity in the mask, with unequal parts, and with rare heaps that come late.
 #[test]
-fn skipping_the_splits_without_a_rare_part_changes_no_value() {
-    for digits in [&[0, 6][..], &[0, 1, 6], &[0, 5, 6], &[0, 3, 7, 6], &[0, 3, 5, 4]] {
-        let code = Code::parse(&format!("0.{}", crate::text::joined(&digits[1..], ""))).unwrap().unwrap();
-        let mut kernel = Kernel::default();
-        (1..=12).for_each(|stage| kernel.grow(&code, false, 1000 * stage));
-        assert!(kernel.mask != 0, "{code} skips nothing");
-        assert_eq!(
-            kernel.values,
-            definition(|taken| digits.get(taken).copied().unwrap_or(0), 12_000, false),
-            "{code}"
-        );
+fn skipping_proposing_and_verifying_change_no_value() {
+    const HEAPS: usize = 20_000;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    for (text, is_unequal) in [
+        ("0.6", false),
+        ("0.16", false),
+        ("0.56", false),
+        ("0.376", false),
+        ("0.354", false),
+        ("0.127", false),
+        ("0.454", false),
+        ("4.0", true),
+    ] {
+        let mut code = Code::parse(&format!("code({text})")).unwrap().unwrap();
+        code.is_unequal = is_unequal;
+        let mut truth = Vec::<u32>::new();
+        for heap in 0..HEAPS {
+            let mut seen = [false; 1024];
+            for (rest, digit) in code.takes(heap).map(|(taken, digit)| (heap - taken, digit)) {
+                seen[truth.get(rest).map_or(0, |&own| own as usize)] |=
+                    digit & if rest == 0 { 1 } else { 2 } != 0;
+                for small in
+                    (1..=rest / 2).filter(|small| digit & 4 != 0 && !(is_unequal && 2 * small == rest))
+                {
+                    seen[(truth[small] ^ truth[rest - small]) as usize] = true;
+                }
+            }
+            truth.push(seen.iter().take_while(|&&seen| seen).count() as u32);
+        }
+        let mut steps = Vec::new();
+        for (index, backend) in Backend::available().into_iter().enumerate() {
+            let mut kernel = Kernel::default();
+            kernel.backend = backend;
+            (1..=8).for_each(|stage| {
+                kernel.grow(&code, false, HEAPS * stage / 8, u64::MAX, Some(&pool).filter(|_| index == 0))
+            });
+            assert_eq!(kernel.mex.mask.flips != [false; 2], text == "0.127", "{code}");
+            assert!(
+                kernel.mex.mask.bits != 0 && (0..HEAPS).all(|heap| kernel.values.get(heap) == truth[heap]),
+                "{code}"
+            );
+            steps.push(kernel.mex.steps);
+        }
+        assert!(steps.iter().all(|&own| own == steps[0]), "{code}");
     }
+}
+
+#[test]
+fn values_take_two_bytes_while_they_fit_and_are_saved_whole() {
+    let (code, mut kernel, mut copy) =
+        (Code::parse("0.3").unwrap().unwrap(), Kernel::default(), Kernel::default());
+    for (values, bytes) in [([0, 65_535], 4), ([65_536, 1], 16)] {
+        values.into_iter().for_each(|value| kernel.push(value));
+        assert_eq!(kernel.values.bytes(), bytes);
+        copy.restore(&code, &kernel.record(copy.values.len()));
+    }
+    assert_eq!([0, 1, 2, 3].map(|heap| copy.values.get(heap)), [0, 65_535, 65_536, 1]);
 }
 
 proptest! {
@@ -86,7 +133,7 @@ proptest! {
         }
         let reached = if solved.periodicity(Quantity::Grundy).proved().is_some() { heaps } else { heaps / 3 };
         for heap in (0..reached).filter(|heap| heap % 7 == 0 || *heap < 20) {
-            let found = solved.analyse(&[heap.into()], Listing { listed: 3, counts: true }).unwrap();
+            let found = solved.analyse(&[heap.into()], Listing::counted(3)).unwrap();
             let mut winning = 0;
             options(digit, &truth[..heap], |value| winning += u128::from(value == 0));
             prop_assert_eq!((found.grundy[0], found.moves[0].count), (truth[heap].into(), winning), "{} at {}", text, heap);

@@ -53,15 +53,16 @@ struct ListSolver {
 }
 
 impl ListSolver {
-    /// Whether solving for `wants` afresh would give just what there is.
-    fn covers(&self, wants: Wants) -> bool {
-        let covered = |(index, (old, new)): (usize, (Want, Want))| {
+    /// For each sequence, whether solving for `wants` afresh would give just what there is.
+    fn covers(&self, wants: Wants) -> [bool; 2] {
+        let (solution, Some(solved)) = (self.solver.solution(), self.solved) else { return [false; 2] };
+        [0, 1].map(|index| {
+            let (values, old, new) = (self.asked[index].0, solved[index], wants[index]);
+            let is_fewer = new.heaps <= old.heaps && new.near_heaps <= old.near_heaps;
             old == new
-                || (new.heaps <= old.heaps
-                    && new.near_heaps <= old.near_heaps
-                    && self.solver.solution().serves_fewer(self.asked[index].0, old))
-        };
-        self.solved.is_some_and(|solved| solved.into_iter().zip(wants).enumerate().all(covered))
+                || (is_fewer && solution.serves_fewer(values, old))
+                || solution.serves_cheaply(values, [old, new], &self.solver.limits)
+        })
     }
 
     #[inline]
@@ -92,16 +93,29 @@ impl Solved for ListSolver {
             heaps.iter().filter(|_| has_cells).fold(want, |want, range| want.reading(range, values))
         });
         let Some(old) = self.solved else { return self.solve(wants) };
-        if self.covers(wants) {
+        let covered = self.covers(wants);
+        if covered == [true; 2] {
             return Ok(());
         }
-        // Rising heaps would otherwise cost a table each.
-        let ahead = [0, 1].map(|index| wants[index].ahead_of(old[index], self.asked[index].0));
-        if ahead != wants && self.solve(ahead).is_ok() && self.covers(wants) {
-            Ok(())
-        } else {
-            self.solve(wants)
+        // Rising heaps would otherwise cost a table each, and so would two sequences that took turns to fall short.
+        let kept = [0, 1].map(|index| if covered[index] { old[index] } else { wants[index] });
+        let ahead = [0, 1].map(|index| {
+            if covered[index] { old[index] } else { wants[index].ahead_of(old[index], self.asked[index].0) }
+        });
+        for tried in [ahead, [ahead[0], kept[1]]] {
+            if tried != wants
+                && self.solved != Some(tried)
+                && self.solve(tried).is_ok()
+                && self.covers(wants) == [true; 2]
+            {
+                return Ok(());
+            }
         }
+        self.solve(wants)
+    }
+
+    fn bytes(&self) -> usize {
+        self.solver.solution().bytes()
     }
 
     fn reaches(&self, quantity: Quantity, line: Line) -> Result<()> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::lang::HEAP;
 use crate::lang::{Env, Members, Progression, SetExpression};
+use crate::lang::{HEAP, candidates_tried};
 use crate::phrase::{Setting, phrase};
 use crate::place::Place;
 
@@ -168,9 +168,11 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// About how many steps the last heap took.
-    pub(crate) fn work(&self) -> u64 {
-        8 * (1 + self.members.finite.len().max(self.legal.intervals.len()) as u64)
+    /// About how many steps the last heap took, given the count of [candidates](candidates_tried) before it.
+    pub(crate) fn work(&self, tried: u64) -> u64 {
+        8 * (1
+            + (self.members.finite.len().max(self.legal.intervals.len()) as u64)
+                .max(candidates_tried().wrapping_sub(tried)))
     }
 }
 
@@ -179,6 +181,27 @@ impl HeapRule {
     pub(crate) fn thresholds(&self) -> Vec<u128> {
         let env = Env { slots: &self.slots, steps: self.steps };
         self.rule.set.thresholds(self.slot, |expr| expr.eval(env).ok(), self.slots.len())
+    }
+
+    /// Whether `test` holds for a run of the moves that fit in `heap`. Unlike `at`, it sorts nothing.
+    #[inline]
+    pub(crate) fn any_run(
+        &self,
+        heap: usize,
+        scratch: &mut Scratch,
+        test: impl FnMut(Progression) -> bool,
+    ) -> Result<bool> {
+        if scratch.slots.is_empty() {
+            scratch.slots.clone_from(&self.slots);
+        }
+        scratch.slots[self.slot] = heap as i128;
+        let found = self.rule.set.any_run(
+            Env { slots: &scratch.slots, steps: self.steps },
+            heap as i128,
+            &mut scratch.members,
+            test,
+        );
+        found.map_err(|fault| self.rule.show(&fault).at(Place::default().with(HEAP, heap as i128)))
     }
 
     /// The same as `at`, for a far heap; `None` if that is costly or fails.

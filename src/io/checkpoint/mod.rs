@@ -2,12 +2,14 @@
 //! so a kill at any moment leaves either the last state or the one before.
 
 mod format;
+mod journal;
 mod rows;
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -18,6 +20,7 @@ pub(crate) use rows::{Digest, RowLog};
 
 use super::output::{regular_target, resolved};
 use crate::error::{Error, ErrorKind, Result};
+use crate::games::Journal;
 use crate::limits::Cancel;
 use crate::phrase::{Phrase, Setting, phrase};
 use format::{Contents, Unreadable};
@@ -29,8 +32,9 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// Far above any checkpoint: a huge file named by mistake is not read whole.
 const MAX_BYTES: u64 = 64 << 20;
 
-/// The endings of the files beside a checkpoint: its rows, and its next state while that is written.
+/// The endings of the files beside a checkpoint: its rows, the table of one game, and its next state while that is written.
 const ROWS: &str = ".rows";
+const HEAPS: &str = ".heaps";
 const NEXT: &str = ".next";
 
 fn start_again() -> Phrase {
@@ -55,8 +59,9 @@ impl Resume {
 
     /// Whether `path` is the checkpoint or one of the files beside it.
     pub fn uses(&self, path: &Path) -> bool {
-        let is_own =
-            |own: PathBuf| ["", ROWS, NEXT].iter().any(|ending| resolved(path) == Some(beside(&own, ending)));
+        let is_own = |own: PathBuf| {
+            ["", ROWS, HEAPS, NEXT].iter().any(|ending| resolved(path) == Some(beside(&own, ending)))
+        };
         resolved(&self.path).is_some_and(is_own)
     }
 }
@@ -99,6 +104,7 @@ impl Checkpoint {
             Checkpoint { name, path, file, contents, saved: Instant::now(), pause: FIRST_PAUSE, cancel };
         // An empty file is one that `lock` made, now or just before a kill.
         if bytes.is_empty() {
+            checkpoint.drop_journal();
             checkpoint.save(Value::Null)?;
         } else {
             checkpoint.adopt(&bytes)?;
@@ -166,6 +172,15 @@ impl Checkpoint {
         self.saved = Instant::now();
         self.pause = LONGEST_PAUSE.min(2 * self.pause);
         Ok(())
+    }
+
+    pub(crate) fn journal(&self) -> Arc<dyn Journal> {
+        Arc::new(journal::JournalFile(beside(&self.path, HEAPS)))
+    }
+
+    /// There may be none, and one that stays does no harm.
+    pub(crate) fn drop_journal(&self) {
+        let _ = fs::remove_file(beside(&self.path, HEAPS));
     }
 
     pub(crate) fn rows_path(&self) -> PathBuf {

@@ -1,12 +1,15 @@
 //! An arrow rule, which says where a position may go: `(x,y) -> (x-1,y), (x,y-1)`.
 
+mod form;
 mod moves;
 mod options;
+mod runs;
 mod scale;
 mod shape;
 
 use std::fmt::{self, Display, Formatter};
 
+pub(crate) use runs::{Run, Segment};
 pub(crate) use shape::{Interval, Shape};
 
 use super::eval::Env;

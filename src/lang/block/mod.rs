@@ -4,6 +4,7 @@
 
 mod compile;
 mod lanes;
+mod periodic;
 
 use std::ops::ControlFlow;
 
@@ -81,6 +82,10 @@ pub(crate) struct BlockEvaluator {
     wide: Vec<i64>,
 }
 
+fn compiled(expr: &Expr, columns: &Columns) -> Option<Program> {
+    (columns.len >= MIN_CELLS).then(|| Program::compile(expr, columns))?
+}
+
 impl Default for BlockEvaluator {
     fn default() -> BlockEvaluator {
         BlockEvaluator::on(Backend::best())
@@ -93,8 +98,12 @@ impl BlockEvaluator {
     }
 
     pub(crate) fn first_false(&mut self, expr: &Expr, columns: &Columns) -> Result<Option<usize>, CellFault> {
-        let mut found: FirstFalse = FirstFalse(None);
-        self.run(expr, columns, &mut found).map(|()| found.0)
+        let (program, mut found) = (compiled(expr, columns), FirstFalse(None));
+        if let Some(first) = program.as_ref().and_then(|program| self.first_false_by_period(program, columns))
+        {
+            return Ok(first);
+        }
+        self.run(expr, program, columns, &mut found).map(|()| found.0)
     }
 
     /// Replaces `values` with the value at each cell, up to any that fails.
@@ -105,17 +114,26 @@ impl BlockEvaluator {
         values: &mut Vec<i128>,
     ) -> Result<(), CellFault> {
         values.clear();
-        self.run(expr, columns, values)
+        self.run(expr, compiled(expr, columns), columns, values)
     }
 
-    fn run(&mut self, expr: &Expr, columns: &Columns, consumer: &mut impl Consumer) -> Result<(), CellFault> {
-        match (columns.len >= MIN_CELLS).then(|| Program::compile(expr, columns)).flatten() {
-            Some(program) if program.magnitude <= i32::MAX.into() => {
-                self.backend.run(Run { program: &program, columns, registers: &mut self.narrow, consumer });
-            }
-            Some(program) => {
-                self.backend.run(Run { program: &program, columns, registers: &mut self.wide, consumer })
-            }
+    fn run_program(&mut self, program: &Program, columns: &Columns, consumer: &mut impl Consumer) {
+        if program.magnitude <= i32::MAX.into() {
+            self.backend.run(Run { program, columns, registers: &mut self.narrow, consumer });
+        } else {
+            self.backend.run(Run { program, columns, registers: &mut self.wide, consumer });
+        }
+    }
+
+    fn run(
+        &mut self,
+        expr: &Expr,
+        program: Option<Program>,
+        columns: &Columns,
+        consumer: &mut impl Consumer,
+    ) -> Result<(), CellFault> {
+        match program {
+            Some(program) => self.run_program(&program, columns, consumer),
             None => {
                 let mut slots: Vec<i128> = columns.env.slots.to_vec();
                 for index in 0..columns.len {

@@ -84,6 +84,7 @@ fn add_finite(
         }
         listed = listed.saturating_add(run.count());
         search.afford(listed)?;
+        super::endless::tried(run.count() as u64);
         for index in run.iter() {
             if binding.passes(rule.filter.as_ref(), index)? {
                 members.finite.push(Progression::one(binding.value(&rule.body, index)?));

@@ -1,15 +1,9 @@
 //! The prime factors of a number, and its divisors.
 
-use std::sync::LazyLock;
-
 use super::Progression;
 use super::endless::Search;
 use crate::lang::fault::{Fault, Faulty};
-
-/// Enough to factor any heap that a table holds; larger numbers go on with every odd trial.
-static SMALL_PRIMES: LazyLock<Vec<u64>> = LazyLock::new(|| {
-    primal::Primes::all().take_while(|&prime| prime < 1 << 16).map(|prime| prime as u64).collect()
-});
+use crate::lang::sequence::SMALL_PRIMES;
 
 /// Gives `each` the primes in ascending order, with their exponents; 0 has none.
 pub(super) fn factor(value: u128, search: Search, mut each: impl FnMut(i128, usize)) -> Faulty<()> {

@@ -1,5 +1,6 @@
 //! The parts of a set that have no end, and how to list their members.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
@@ -39,6 +40,17 @@ pub(super) struct Search {
     pub(super) span: Span,
 }
 
+thread_local! { static TRIED: Cell<u64> = const { Cell::new(0) }; }
+
+/// The candidates that this thread has tried for all sets, however deep in an expression. Budgets read its rise.
+pub(crate) fn candidates_tried() -> u64 {
+    TRIED.get()
+}
+
+pub(super) fn tried(candidates: u64) {
+    TRIED.set(TRIED.get().wrapping_add(candidates));
+}
+
 impl Search {
     pub(super) fn exhausted(self) -> Box<Fault> {
         Fault::steps(self.span, "finding the next member of this set", self.steps)
@@ -51,6 +63,8 @@ impl Search {
     ) -> Ascending<'a> {
         Box::new(std::iter::from_fn(move || {
             for _ in 0..self.steps {
+                // It comes through several iterators, and costs as much as so many of a finite range.
+                tried(8);
                 if let Some(found) = candidates.next()?.transpose() {
                     return Some(found);
                 }
@@ -115,7 +129,10 @@ impl Endless {
             return Ok(run.between(run.first, high).into_iter().collect());
         }
         let members = self.between(-i128::MAX, high).zip(1..);
-        members.map(|(member, count)| search.afford(count).and(member).map(Progression::one)).collect()
+        members
+            .inspect(|_| tried(1))
+            .map(|(member, count)| search.afford(count).and(member).map(Progression::one))
+            .collect()
     }
 }
 

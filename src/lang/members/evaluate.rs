@@ -7,6 +7,22 @@ use crate::lang::fault::{Fault, Faulty};
 use crate::lang::tree::{Expr, Set, SetKind};
 use crate::phrase::{Setting, phrase};
 
+/// Those that are not 0, the last first.
+#[inline]
+fn digits(value: i128) -> impl Iterator<Item = i128> {
+    let mut rest = value.unsigned_abs();
+    std::iter::from_fn(move || {
+        let digit;
+        (rest, digit) = match u64::try_from(rest) {
+            Ok(0) => return None,
+            Ok(rest) => ((rest / 10).into(), (rest % 10).into()),
+            Err(_) => (rest / 10, rest % 10),
+        };
+        Some(digit as i128)
+    })
+    .filter(|&digit| digit > 0)
+}
+
 impl Set {
     pub(in crate::lang) fn zero_step(&self) -> Box<Fault> {
         Fault::new(
@@ -31,6 +47,32 @@ impl Set {
             }
         }
         Ok(())
+    }
+
+    /// Whether `test` holds for a run of the members in `1..=high`. Every item is evaluated even so, for its faults, and
+    /// `room` is left with the last of those that need any.
+    #[inline]
+    pub(crate) fn any_run(
+        &self,
+        env: Env,
+        high: i128,
+        room: &mut Members,
+        mut test: impl FnMut(Progression) -> bool,
+    ) -> Faulty<bool> {
+        let mut found = false;
+        for item in self.items() {
+            let mut test_one = |member: i128| (1..=high).contains(&member) && test(Progression::one(member));
+            match &item.kind {
+                SetKind::One(value) => found |= test_one(value.eval(env)?),
+                SetKind::Digits(value) => found |= digits(value.eval(env)?).any(test_one),
+                _ => {
+                    room.clear();
+                    item.add_item(room, env)?;
+                    room.runs(1, high, |run| found = found || test(run))?;
+                }
+            }
+        }
+        Ok(found)
     }
 
     fn add_item(&self, members: &mut Members, env: Env) -> Faulty<()> {
@@ -86,10 +128,9 @@ impl Set {
                 })?
             }
             SetKind::Digits(value) => {
-                let mut buffer: itoa::Buffer = itoa::Buffer::new();
-                let digits =
-                    buffer.format(value.eval(env)?).bytes().filter(|digit| (b'1'..=b'9').contains(digit));
-                members.finite.extend(digits.map(|digit| Progression::one((digit - b'0').into())));
+                let start = members.finite.len();
+                members.finite.extend(digits(value.eval(env)?).map(Progression::one));
+                members.finite[start..].reverse();
             }
             SetKind::If(condition, body) if condition.eval(env)? != 0 => body.add_to(members, env)?,
             SetKind::If(..) => {}
@@ -105,6 +146,7 @@ impl Set {
                 let count = values.finite.iter().map(Progression::count).fold(1, u128::saturating_add);
                 let steps = (u128::from(env.steps) / count) as u64;
                 search.afford(count)?;
+                super::endless::tried(count as u64);
                 for value in values.finite.iter().flat_map(|run| run.iter()) {
                     slots[*slot] = value;
                     body.add_to(members, Env { slots: &slots, steps: steps.max(env.steps.isqrt()) })?;

@@ -81,6 +81,7 @@ impl Removed {
         }
         self.search.afford(pieces.iter().map(Progression::count).sum())?;
         for value in pieces.into_iter().flat_map(Progression::iter) {
+            super::endless::tried(1);
             if !self.rest.contains(value)? {
                 members.finite.push(Progression::one(value));
             }

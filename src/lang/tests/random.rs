@@ -71,8 +71,23 @@ proptest! {
         prop_assert_eq!(value(&shown).ok(), value(&text).ok(), "{}", shown);
     }
 
-    #[test]
-    fn blocks_equal_the_plain_evaluator(
+    /// Claims that read the heap only through remainders, against a table that has few faults.
+#[test]
+fn a_period_of_a_claim_stands_for_all_its_cells(
+text in expression(&["(n%3)", "(n%2)", "((2n+k)%7)", "(n*n%5)", "(-n%4)", "(n/2%3)", "(n%(k+9))", "k", "win", "1", "2"]),
+first in 2000..4000i128, step in select(&[1i128, 1, 3, -1][..]), len in 48..2000usize, fault in 0..4000usize,
+) {
+let value = |claim: &Expression, index: usize, win: bool| claim.number.eval(Env { slots: &[3, first + step * index as i128, win.into()], ..ENV });
+let claim = Expression::new(&format!("win iff {text}"), &names()).unwrap();
+let mut truths = crate::sequence::Bits::default();
+(0..len).for_each(|index| truths.push((value(&claim, index, true) == Ok(1)) != (index == fault)));
+let expected = (0..len).find_map(|index| value(&claim, index, truths.get(index)).map(|own| (own == 0).then_some(index)).map_err(|own| (index, own)).transpose());
+let owned = [Column::Ramp { first, step, len }, Column::Truths(truths)];
+let columns = Columns { env: ENV, varying: [1, 2].into_iter().zip(&owned).collect(), len };
+prop_assert_eq!(BlockEvaluator::default().first_false(&claim.number, &columns), expected.transpose());
+}
+
+#[test] fn blocks_equal_the_plain_evaluator(
         text in expression(LEAVES),
         first in select(&[0i128, 1, 950, (1 << 31) - 700, (1 << 31) - 40, 1 << 45, (1 << 63) - 100, 1 << 100][..]),
         step in select(&[1i128, 1, 3, -1][..]),

@@ -38,6 +38,9 @@ pub(super) struct Atom {
 pub(super) struct Atoms {
     /// The cheapest for each way to part the cells, the cheapest first.
     pub(super) all: Vec<Atom>,
+    /// Of each of those.
+    pub(super) sketches: Vec<u128>,
+    pub(super) count: usize,
     /// The cheap remainders by a number: the term with its price, and the cells of each of its values.
     remainders: Vec<(usize, Price, Vec<Cells>)>,
 }
@@ -45,6 +48,13 @@ pub(super) struct Atoms {
 pub(super) fn cells(holds: impl Iterator<Item = bool>) -> Cells {
     let holds = Vec::from_iter(holds);
     holds.chunks(64).map(|chunk| chunk.iter().rfold(0, |word, &bit| word << 1 | u64::from(bit))).collect()
+}
+
+/// Some cells from all over the table. They lie together in memory, and rule out most atoms.
+pub(super) fn sketch(cells: &[u64], count: usize) -> u128 {
+    (0..128)
+        .map(|index| index * 2_654_435_761_u64 % count as u64)
+        .fold(0, |bits, cell| bits << 1 | u128::from(cells[cell as usize / 64] >> (cell % 64) & 1))
 }
 
 /// Where the first is less than the second, and where they are equal.
@@ -198,7 +208,12 @@ impl Atoms {
                 )
             })
         };
-        Atoms { all, remainders: terms.iter().enumerate().flat_map(remainder).collect() }
+        Atoms {
+            sketches: all.iter().map(|own| sketch(&own.cells, count)).collect(),
+            count,
+            all,
+            remainders: terms.iter().enumerate().flat_map(remainder).collect(),
+        }
     }
 
     /// For each remainder, that it is one of those which the cells `kept` have.

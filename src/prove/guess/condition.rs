@@ -58,12 +58,17 @@ fn conjunction(
         return Some((Vec::new(), 0));
     }
     let residues = atoms.residues(kept);
-    let literals = atoms
-        .all
-        .iter()
-        .take_while(|own| own.price < limit)
-        .chain(&residues)
-        .flat_map(|own| [(own, true), (own, false)]);
+    let (probe, mut literals) = (atoms::sketch(kept, atoms.count), Vec::new());
+    for (index, &own) in
+        atoms.sketches[..atoms.all.partition_point(|own| own.price < limit)].iter().enumerate()
+    {
+        for (is_true, bits) in [(true, !own), (false, own)] {
+            if probe & bits == 0 {
+                literals.push((&atoms.all[index], is_true));
+            }
+        }
+    }
+    let literals = literals.into_iter().chain(residues.iter().flat_map(|own| [(own, true), (own, false)]));
     let mut useful =
         Vec::from_iter(literals.filter(|&(atom, is_true)| {
             excludes(kept, (atom, !is_true)) && !excludes(dropped, (atom, !is_true))

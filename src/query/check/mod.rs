@@ -45,11 +45,13 @@ pub fn check(
     context: &Context,
 ) -> Result<Checked> {
     let texts = some_claims(request, claims)?;
-    let job = request.job(&request.expressions(&texts), HeapUse::IfRead, context)?;
+    let mut job = request.job(&request.expressions(&texts), HeapUse::IfRead, context)?;
     let claims = Claims::new(&job, &texts)?;
     let checkpoint =
         resume.map(|resume| request.checkpoint("check", json!({ "claim": texts }), resume, context));
-    let verdicts = test_claims(&job, &claims, checkpoint.transpose()?)?;
+    let checkpoint = checkpoint.transpose()?;
+    job.context.journal = checkpoint.as_ref().map(Checkpoint::journal);
+    let verdicts = test_claims(&job, &claims, checkpoint)?;
     Ok(Checked { domains: job.domains(), claimed: None, game: job.game, verdicts })
 }
 
@@ -84,6 +86,7 @@ pub(super) fn test_claims(
     checkpoint
         .iter_mut()
         .try_for_each(|saved| saved.save(State::of(job.slice.end - job.slice.start, &found)))?;
+    checkpoint.iter().for_each(Checkpoint::drop_journal);
     found.iter_mut().try_for_each(|verdict| verdict.failure.take().map_or(Ok(()), Err))?;
     if !job.is_shard && found.iter().any(Verdict::is_untested) {
         return Err(Error::input("there is no cell to compare").help(phrase![

@@ -70,7 +70,7 @@ pub(super) fn restore(
     };
     let Some(State { done, verdicts: saved }) = checkpoint.state(read)? else { return Ok(None) };
     let mut job = Job { slice: job.slice.start..job.slice.start + done, is_shard: true, ..job.clone() };
-    job.context.progress = None;
+    (job.context.progress, job.context.journal) = (None, None);
     for (index, (verdict, saved)) in verdicts.iter_mut().zip(saved).enumerate() {
         let again = |mark, is_wanted| find_again(&job, claims, index, mark, is_wanted);
         // A later version may judge a point differently, and then the counts are of no use.

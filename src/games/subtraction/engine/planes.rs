@@ -117,6 +117,10 @@ impl Planes {
         (8 * (5 * self.window() + SLACK + 3) * Planes::expected(self.shifts.count as u128, values)) as u128
     }
 
+    pub(crate) fn held_bytes(&self) -> usize {
+        self.planes.iter().chain([&self.taken]).map(|plane| 8 * plane.capacity()).sum()
+    }
+
     /// The most words of heaps that fit in `memory` bytes.
     pub(crate) fn words_within(&self, values: Values, memory: u64) -> usize {
         // A shift, not a division: sweeps ask this for every game.
@@ -218,8 +222,7 @@ impl Planes {
     }
 
     pub(crate) fn read_losing(&self, first: u64, count: usize, out: &mut Bits) {
-        let (plane, start) = (&self.planes[0], self.position(first));
-        out.append(count, |done| word_at(plane, start + done));
+        out.append_slice(&self.planes[0], self.position(first), count);
     }
 
     pub(crate) fn read_grundy(&self, first: u64, count: usize, out: &mut Vec<i128>) {

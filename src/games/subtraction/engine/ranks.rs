@@ -4,6 +4,7 @@
 use crate::error::Result;
 use crate::games::Convention;
 use crate::games::subtraction::moves::{HeapRule, Scratch};
+use crate::lang::{Progression, candidates_tried};
 use crate::sequence::Bits;
 
 #[derive(Debug)]
@@ -29,20 +30,30 @@ impl Ranks {
     pub(crate) fn extend(&mut self, rule: &HeapRule, heaps: usize) -> Result<()> {
         let mut scratch = Scratch::default();
         for heap in self.losing.len()..heaps {
-            let (legal, beyond) = rule.at(heap as u128, self.convention.overshoot, &mut scratch)?;
-            let mut moves = legal.intervals().iter();
-            let wins = if legal.intervals().is_empty() && beyond.is_none() {
-                self.convention.misere
-            } else {
-                moves.any(|moves| {
-                    self.below(heap - moves.low as usize + 1) > self.below(heap - moves.high as usize)
-                }) || (beyond.is_some() && self.losing.get(0))
+            let (tried, mut can_move, mut listed) = (candidates_tried(), false, 0);
+            let mut reaches_loss = |run: Progression| {
+                let (low, high) = (heap - run.last as usize, heap - run.first as usize);
+                can_move = true;
+                match run.step {
+                    _ if low == high => self.losing.get(low),
+                    1 => self.below(high + 1) > self.below(low),
+                    step => (low..=high)
+                        .step_by(step as usize)
+                        .inspect(|_| listed += 8)
+                        .any(|left| self.losing.get(left)),
+                }
             };
+            // Heap 0 has no move, so a rule need not be defined there.
+            let mut wins = heap > 0 && rule.any_run(heap, &mut scratch, &mut reaches_loss)?;
+            if self.convention.overshoot && rule.at(heap as u128, true, &mut scratch)?.1.is_some() {
+                (wins, can_move) = (wins || self.losing.get(0), true);
+            }
+            wins = if can_move { wins } else { self.convention.misere };
             self.losing.push(!wins);
             if heap % 64 == 63 {
                 self.before.push(self.below(heap) + usize::from(!wins));
             }
-            self.work += scratch.work();
+            self.work += listed + scratch.work(tried);
         }
         Ok(())
     }

@@ -114,20 +114,25 @@ impl Walk<'_> {
 impl Settle for Walk<'_> {
     #[inline(always)]
     fn next(&mut self, blocked: u64) -> u64 {
-        let blocked = blocked | self.carry;
-        let entry =
-            &mut self.memo[(blocked.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MEMO_BITS)) as usize];
-        if entry.blocked != blocked || entry.short != self.short {
-            let (mut free, mut word, mut carry): (u64, u64, u64) = (!blocked, 0, 0);
-            while free != 0 {
-                let heap = free.trailing_zeros();
-                word |= 1 << heap;
-                carry |= (self.short >> 1) >> (63 - heap);
-                free &= !1 << heap & !(self.short << heap);
+        let place = |key: u64| (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MEMO_BITS)) as usize;
+        // The first place to look does not depend on the carry, so the processor need not wait for the word before.
+        let (likely, blocked) = (place(blocked), blocked | self.carry);
+        let is_right = |entry: &Entry| entry.blocked == blocked && entry.short == self.short;
+        if !is_right(&self.memo[likely]) {
+            let entry = &mut self.memo[place(blocked) ^ 1];
+            if !is_right(entry) {
+                let (mut free, mut word, mut carry): (u64, u64, u64) = (!blocked, 0, 0);
+                while free != 0 {
+                    let heap = free.trailing_zeros();
+                    word |= 1 << heap;
+                    carry |= (self.short >> 1) >> (63 - heap);
+                    free &= !1 << heap & !(self.short << heap);
+                }
+                *entry = Entry { short: self.short, blocked, word, carry };
             }
-            *entry = Entry { short: self.short, blocked, word, carry };
+            self.memo[likely] = *entry;
         }
-        self.carry = entry.carry;
-        entry.word
+        self.carry = self.memo[likely].carry;
+        self.memo[likely].word
     }
 }

@@ -108,6 +108,11 @@ fn size(offsets: &Offsets) -> usize {
     offsets.iter().map(|group| group.len()).sum()
 }
 
+/// A bit for each remainder that is there.
+fn remainders(offsets: &Offsets) -> u8 {
+    offsets.iter().rfold(0, |bits, group| bits << 1 | u8::from(!group.is_empty()))
+}
+
 fn is_full(taken: &[u64]) -> bool {
     taken.iter().all(|&word| word == u64::MAX)
 }
@@ -127,22 +132,32 @@ impl Vectorised for Layer<'_> {
             if is_full(taken) {
                 continue;
             }
-            // Heaps plus moves is symmetric, so the larger set is shifted by each member of the smaller.
+            // Heaps plus moves is symmetric, so either set can be shifted by each member of the other. Members that can only
+            // reach remainders in which no heap is found are cheap: a few of them block all of those.
             let end = first + 8 * taken.len();
-            let by_moves = size(&far.between(0..end)) <= size(&found.between(0..first));
+            let (moves, heaps) = (far.between(0..end), found.between(0..first));
+            let live = remainders(&found.between(first.saturating_sub(8 * STRETCH)..first));
+            let cost = |shifts: &Offsets, other: &Offsets| {
+                let is_live = |bits: &usize| remainders(other).rotate_left(*bits as u32) & live != 0;
+                size(shifts) / 64 + (0..8).filter(is_live).map(|bits| shifts[bits].len()).sum::<usize>()
+            };
+            let by_moves = cost(&moves, &heaps) <= cost(&heaps, &moves);
+            let shifted = remainders(if by_moves { &heaps } else { &moves });
             // What is settled before the stretch is applied to all of it, a cacheful at a time.
             let (bytes, shifts, settled): (&[u8], &Row, Range<usize>) =
                 if by_moves { (&found.bytes, far, 8 * STRETCH..end) } else { (&far.bytes, found, 0..first) };
             for from in settled.clone().step_by(CACHED) {
                 let offsets = shifts.between(from..settled.end.min(from + CACHED));
-                for (block, _) in taken.chunks(BLOCK).enumerate().filter(|(_, taken)| !is_full(taken)) {
-                    gather::<WORDS>(
+                for (block, taken) in taken.chunks(BLOCK).enumerate() {
+                    // Moves from the stretch's own length on read only heaps before it, and those are all found.
+                    work += 4 * gather::<WORDS>(
                         bytes,
                         first + 8 * BLOCK * block,
                         &offsets,
                         &mut blocked[BLOCK * block..],
+                        taken,
+                        shifted,
                     );
-                    work += 4 * size(&offsets);
                 }
             }
             for (block, taken) in taken.chunks_mut(BLOCK).enumerate().filter(|(_, taken)| !is_full(taken)) {
@@ -152,8 +167,8 @@ impl Vectorised for Layer<'_> {
                 } else {
                     (&far.bytes, found.between(first..start))
                 };
-                gather::<WORDS>(bytes, start, &offsets, blocked);
-                work += 4 * size(&offsets) + READ + 8 * walk(near, start, blocked, taken, found);
+                work += 4 * gather::<WORDS>(bytes, start, &offsets, blocked, taken, u8::MAX);
+                work += READ + 8 * walk(near, start, blocked, taken, found);
             }
         }
         work as u64
@@ -178,26 +193,45 @@ fn walk(near: &[u64], start: usize, blocked: &mut [u64], taken: &mut [u64], foun
     count
 }
 
-/// Adds to `blocked` the block at byte `start` of `bytes` shifted up by each offset.
+/// Adds to `blocked` the block at byte `start` of `bytes` shifted up by each offset, and counts those used. `bytes`
+/// has only the remainders in `shifted`, so an offset is skipped once all that it could reach is blocked or `taken`.
 #[inline(always)]
-fn gather<const WORDS: usize>(bytes: &[u8], start: usize, offsets: &Offsets, blocked: &mut [u64]) {
-    for (bits, group) in offsets.iter().enumerate().filter(|(_, group)| !group.is_empty()) {
-        let mut joined: [u64; READ] = [0; READ];
-        // Up to sixteen vectors stay in registers while the offsets go by.
-        let width = READ.min(16 * WORDS);
-        for (part, joined) in joined.chunks_exact_mut(width).enumerate() {
-            let mut sum: [u64; READ] = [0; READ];
-            for &offset in *group {
-                let from = PAD + start - 8 + 8 * width * part - offset as usize;
-                let (source, _) = bytes[from..][..8 * width].as_chunks();
-                for (sum, word) in sum.iter_mut().zip(source) {
-                    *sum |= u64::from_le_bytes(*word);
-                }
+fn gather<const WORDS: usize>(
+    bytes: &[u8],
+    start: usize,
+    offsets: &Offsets,
+    blocked: &mut [u64],
+    taken: &[u64],
+    shifted: u8,
+) -> usize {
+    /// Offsets between two looks at what is still free.
+    const BATCH: usize = 256;
+    let mut used = 0;
+    for (bits, groups) in offsets.iter().enumerate() {
+        for group in groups.chunks(BATCH) {
+            let free = blocked.iter().zip(taken).fold(0, |free, (blocked, taken)| free | !(blocked | taken));
+            if free & u64::from_le_bytes([shifted.rotate_left(bits as u32); 8]) == 0 {
+                break;
             }
-            joined.copy_from_slice(&sum[..width]);
-        }
-        for (blocked, pair) in blocked.iter_mut().zip(joined.windows(2)) {
-            *blocked |= Shift::new(bits).join(pair[0], pair[1]);
+            used += group.len();
+            let mut joined: [u64; READ] = [0; READ];
+            // Up to sixteen vectors stay in registers while the offsets go by.
+            let width = READ.min(16 * WORDS);
+            for (part, joined) in joined.chunks_exact_mut(width).enumerate() {
+                let mut sum: [u64; READ] = [0; READ];
+                for &offset in group {
+                    let from = PAD + start - 8 + 8 * width * part - offset as usize;
+                    let (source, _) = bytes[from..][..8 * width].as_chunks();
+                    for (sum, word) in sum.iter_mut().zip(source) {
+                        *sum |= u64::from_le_bytes(*word);
+                    }
+                }
+                joined.copy_from_slice(&sum[..width]);
+            }
+            for (blocked, pair) in blocked.iter_mut().zip(joined.windows(2)) {
+                *blocked |= Shift::new(bits).join(pair[0], pair[1]);
+            }
         }
     }
+    used
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::games::Convention;
 use crate::games::subtraction::moves::{Finite, HeapRule, Interval, Scratch};
+use crate::lang::candidates_tried;
 
 #[derive(Debug)]
 pub(crate) struct Sliding {
@@ -23,6 +24,23 @@ impl Sliding {
     }
 
     pub(crate) fn extend_fixed(&mut self, moves: &Finite, heaps: usize) {
+        /// So few moves are quicker to read afresh than to slide, and their values fit in a word.
+        const FEW: u128 = 32;
+        let is_few = (1..=FEW).contains(&moves.count());
+        // Up to the largest move, the convention matters.
+        self.slide_fixed(
+            moves,
+            if is_few { (moves.largest() + 1).min(heaps as u128) as usize } else { heaps },
+        );
+        let sizes = Vec::from_iter(moves.iter().take(FEW as usize).map(|size| size as usize));
+        for heap in self.values.len()..heaps {
+            self.values.push(
+                sizes.iter().fold(0_u64, |seen, size| seen | 1 << self.values[heap - size]).trailing_ones(),
+            );
+        }
+    }
+
+    fn slide_fixed(&mut self, moves: &Finite, heaps: usize) {
         for heap in self.values.len()..heaps {
             let overshoots = self.convention.overshoot && heap > 0 && moves.largest() > heap as u128;
             self.push(moves.between(1, heap as u128), overshoots);
@@ -32,9 +50,10 @@ impl Sliding {
     pub(crate) fn extend(&mut self, rule: &HeapRule, heaps: usize) -> Result<()> {
         let mut scratch = Scratch::default();
         for heap in self.values.len()..heaps {
+            let tried = candidates_tried();
             let (legal, beyond) = rule.at(heap as u128, self.convention.overshoot, &mut scratch)?;
             self.push(legal.intervals().iter().copied(), beyond.is_some());
-            self.work += scratch.work();
+            self.work += scratch.work(tried);
         }
         Ok(())
     }

@@ -119,6 +119,22 @@ fn sliding_finds_large_values() {
     assert!(sliding.values.iter().enumerate().all(|(heap, &value)| value as usize == heap % 5001));
 }
 
+/// Each value keeps to one parity but for a few heaps, so most offsets are skipped.
+#[test]
+fn the_sieve_is_right_where_it_skips_remainders() {
+    const HEAPS: usize = 140_000;
+    let moves = Vec::from_iter(primal::Primes::all().take_while(|&prime| prime < HEAPS));
+    let singles = Vec::from_iter(moves.iter().map(|&size| Progression::one(size as i128)));
+    let values = listed(&sieve::table(&singles, Values::Grundy, HEAPS, Backend::best()).0);
+    for heap in (0..HEAPS).step_by(7) {
+        let seen = moves
+            .iter()
+            .take_while(|&&size| size <= heap)
+            .fold(0_u64, |seen, size| seen | 1 << values[heap - size]);
+        assert_eq!(values[heap], seen.trailing_ones(), "{heap}");
+    }
+}
+
 /// Long enough for several stretches and cachefuls, with each of the two sets as the one shifted.
 #[test]
 fn the_sieve_is_right_across_stretches() {

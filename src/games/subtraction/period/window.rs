@@ -33,14 +33,27 @@ pub(super) struct Tail<'a> {
 /// The last bit in words `from..end` that differs from the one `distance` before it.
 #[inline(always)]
 fn last_mismatch(row: &[u64], from: usize, end: usize, distance: usize) -> Option<usize> {
+    const STRETCH: usize = 16;
     let (words, bits) = (distance / 64, distance % 64);
     let (lower, upper) = (&row[from - words - 1..end - words - 1], &row[from - words..end - words]);
-    row[from..end].iter().zip(lower).zip(upper).enumerate().rev().find_map(
-        |(index, ((&own, &lower), &upper))| {
-            let differing = own ^ (upper << bits | (lower >> 1) >> (63 - bits));
-            (differing != 0).then(|| 64 * (from + index) + differing.ilog2() as usize)
-        },
-    )
+    let (own, differing) = (&row[from..end], |own: u64, lower: u64, upper: u64| {
+        own ^ (upper << bits | (lower >> 1) >> (63 - bits))
+    });
+    // A wrong distance mostly fails at once. A right one holds for long, so it is followed in stretches without a branch.
+    let at = |index: usize| differing(own[index], lower[index], upper[index]);
+    let mut left = own.len();
+    if left > STRETCH && at(left - 1) == 0 {
+        while left >= STRETCH && (left - STRETCH..left).fold(0, |all, index| all | at(index)) == 0 {
+            left -= STRETCH;
+        }
+    }
+    while left > 0 {
+        left -= 1;
+        if at(left) != 0 {
+            return Some(64 * (from + left) + at(left).ilog2() as usize);
+        }
+    }
+    None
 }
 
 impl Tail<'_> {

@@ -57,8 +57,7 @@ impl Solution {
             _ => {}
         }
         for index in ones(block.pending) {
-            let found =
-                self.moves_to(Values::Outcome, &(first + index), 0, Listing { listed: 1, counts: false })?;
+            let found = self.moves_to(Values::Outcome, &(first + index), 0, Listing::FIRST)?;
             block.moves[index] =
                 found.smallest.first().map_or(Some(0), BigUint::to_i128).ok_or_else(|| {
                     Error::input("overflow: the winning move does not fit in 128 bits").help(phrase![

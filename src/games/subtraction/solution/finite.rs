@@ -14,8 +14,10 @@ use crate::games::subtraction::{Values, segments};
 use crate::limits::Limits;
 use crate::sequence::{Cycle, Periodicity, in_values};
 
-/// Above this largest move, a table takes longer than segments do.
+/// Above this largest move, even the shortest table takes longer than segments do.
 const LARGE_MOVE: u128 = 1 << 17;
+/// From this one on, a search for the period does. Segments that do not close have then cost less than that search.
+const LONG_SEARCH: u128 = 1 << 13;
 /// Segments multiply with the moves; past this many they seldom close.
 const SEGMENT_MOVES: u128 = 64;
 /// Above this, a single interval is answered by its theorem, and below it by the DP.
@@ -43,7 +45,7 @@ pub(super) struct Work<'a> {
 impl Work<'_> {
     #[inline]
     pub(super) fn solve(&mut self, moves: &Finite, values: Values, want: Want) -> Result<Track> {
-        if moves.largest() > LARGE_MOVE
+        if moves.largest() > LONG_SEARCH
             && !self.tables_only
             && let Some(track) = self.without_table(moves, values, want)
         {
@@ -59,7 +61,10 @@ impl Work<'_> {
         let table = if want.period { moves.largest() } else { want.heaps.min(moves.largest()) };
         let fits: bool = Planes::bytes(moves.count(), table, values, 3 * table) <= self.limits.memory.into();
         // Reading one heap from segments costs as much as computing a word of them.
-        if table <= LARGE_MOVE || (table / 64 < want.cells && fits && !want.period) {
+        let is_read = table / 64 < want.cells && fits;
+        // A table's search ends where it is told to, which segments would not.
+        let is_search = want.period && !is_read && self.limits.heaps.is_none();
+        if (table <= LARGE_MOVE && !is_search) || (is_read && !want.period) {
             return None;
         }
         let (store, cycle) = match *moves.intervals() {
@@ -170,7 +175,9 @@ impl Work<'_> {
             within_memory(4 * u128::from(heaps) + 8 * moves.largest().min(heaps.into()), self.limits)?;
             sliding.extend_fixed(moves, heaps as usize);
             // Overshoot ends at the largest move, so from there on the window decides what follows.
-            Ok(in_values(&sliding.values, moves.largest().min(heaps.into()) as usize))
+            Ok(in_values(sliding.values.len(), moves.largest().min(heaps.into()) as usize, |heap| {
+                sliding.values[heap]
+            }))
         };
         let searched: u64 = if moves.largest() < limit.into() { limit } else { 0 };
         let (mut heaps, mut cycle): (u64, Option<Cycle>) = (0, None);

@@ -25,7 +25,8 @@ use super::moves::Moves;
 use crate::error::Result;
 use crate::games::Convention;
 use crate::games::subtraction::Values;
-use crate::games::subtraction::engine::Planes;
+use crate::games::subtraction::engine::{Planes, Table};
+use crate::limits::Limits;
 use crate::sequence::{Bits, Periodicity};
 use track::{Reader, Track};
 
@@ -45,6 +46,15 @@ impl Solution {
         Reader { track: &self.tracks[values as usize], planes: &self.planes }
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        let store = |track: &Track| match &track.store {
+            store::Store::Table(Table::Grundy(values)) => size_of_val(&values[..]),
+            store::Store::Table(Table::Losing(bits)) => bits.len() / 8,
+            _ => 0,
+        };
+        self.planes.held_bytes() + self.tracks.iter().map(store).sum::<usize>()
+    }
+
     /// Meaningful only if this period was wanted.
     #[inline]
     pub(crate) fn periodicity(&self, values: Values) -> Periodicity {
@@ -60,6 +70,22 @@ impl Solution {
             None => want.period && track.periodicity.searched().is_some(),
         };
         !shows_length && (want.heaps == 0 || self.reaches(values, &(want.heaps - 1).into()).is_ok())
+    }
+
+    /// The same for values that are wanted only if they are cheap, where they have no period to go by: what is out of reach
+    /// for `new` would stay so.
+    pub(crate) fn serves_cheaply(&self, values: Values, [old, new]: [Want; 2], limits: &Limits) -> bool {
+        let track = &self.tracks[values as usize];
+        let reaches = |want: Want| want.heaps <= track.lead.length + track.stored;
+        let is_futile = match track.periodicity {
+            Periodicity::Aperiodic => new.heaps > unbounded::search_limit(limits).saturating_add(1).into(),
+            _ => !reaches(old),
+        };
+        new.if_cheap
+            && !new.period
+            && track.repeat.is_none()
+            && !matches!(self.moves, Moves::Finite(_))
+            && (reaches(new) || is_futile)
     }
 
     /// Fails as undecided if `heap` is beyond what is computed or proved.

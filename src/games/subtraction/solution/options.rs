@@ -74,7 +74,10 @@ impl Solution {
                 search.found.is_complete &= !overshoots;
             }
         }
-        if search.found.smallest.is_empty() && reader.value(search.near) > target {
+        if search.found.smallest.is_empty()
+            && listing.largest == u128::MAX
+            && reader.value(search.near) > target
+        {
             if !search.found.is_complete {
                 let cause = "undecided: a winning move exists, but it was not among the moves tried";
                 return Err(Error::undecided(cause).help(phrase![
@@ -145,7 +148,7 @@ impl MoveSearch<'_> {
         high: u128,
         patience: impl Fn(&Self) -> u64,
     ) -> Result<bool> {
-        for (size, tried) in moves.between(low as i128, high as i128).zip(0..) {
+        for (size, tried) in moves.between(low as i128, high.min(self.listing.largest) as i128).zip(0..) {
             if self.is_done() || tried >= patience(self) {
                 return Ok(false);
             }

@@ -186,6 +186,11 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn value(self, heap: u128) -> i128 {
+        if let Track { store: Store::Table(table), lead: Lead::NONE, stored, .. } = self.track
+            && heap < *stored
+        {
+            return table.value(heap as usize).into();
+        }
         let mut values = Vec::with_capacity(1);
         self.values(heap, 1, &mut values);
         values[0]

@@ -20,6 +20,10 @@ const SEARCH_HEAPS: u64 = 1_000_000;
 /// A default search ends early once a table has taken this many steps, since the next may take 16 times more.
 const SEARCH_WORK: u64 = 40_000_000;
 
+pub(super) fn search_limit(limits: &Limits) -> u64 {
+    limits.heaps.unwrap_or(SEARCH_HEAPS)
+}
+
 /// The lengths that a table goes through.
 struct Growth {
     heaps: u64,
@@ -34,7 +38,7 @@ struct Growth {
 
 impl Growth {
     fn new(values: Values, want: Want, limits: &Limits) -> Growth {
-        let (limit, is_default) = (limits.heaps.unwrap_or(SEARCH_HEAPS), limits.heaps.is_none());
+        let (limit, is_default) = (search_limit(limits), limits.heaps.is_none());
         if want.if_cheap {
             // The search is the table, so that its budget on steps applies.
             let limit = if want.heaps <= u128::from(limit) + 1 { want.heaps as u64 } else { limit };

@@ -85,9 +85,7 @@ impl Oracle<'_> {
             .step_by(heaps.len() / 9 + 1)
             .zip([(Values::Outcome, 0), (Values::Grundy, 1), (Values::Grundy, 2)].into_iter().cycle())
         {
-            let found = solution
-                .moves_to(values, &heap.into(), target.into(), Listing { listed: 3, counts: true })
-                .unwrap();
+            let found = solution.moves_to(values, &heap.into(), target.into(), Listing::counted(3)).unwrap();
             let expected: Vec<BigUint> = self.moves_to(heap, target).into_iter().map(BigUint::from).collect();
             assert!(
                 expected.iter().zip(&found.smallest).all(|(a, b)| a == b)
