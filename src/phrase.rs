@@ -8,10 +8,8 @@ use std::fmt::{self, Display, Formatter};
 #[allow(missing_docs, reason = "each is the option of the same name")]
 #[rustfmt::skip]
 pub enum Setting {
-    Bare, Cell, Checkpoint, Claim, Color, Count, Draws, Effort, Emit, Fields, Fold, Grundy, Heaps, HeapsOf, Input, Letters,
-    MaxCells, MaxHeaps, MaxMemory, MaxSteps, Misere, Move, Next,
-    Overshoot, Print, Proof, Prove, Saltus, Score, Smt, Threads,
-    TrustObserved, Where, Wide,
+    Bare, Cell, Checkpoint, Claim, Color, Count, Draws, Effort, Emit, Fields, Fold, Font, FontSize, Grundy, Heaps, HeapsOf, Input, Legend, Letters, Main, MarkPeriod, MaxCells, MaxHeaps, MaxMemory, MaxSteps, Misere, Move, Next,
+    Overshoot, Palette, Print, Proof, Prove, Saltus, Score, Smt, Subtitle, Threads, Title, TrustObserved, Where, Wide, Xlabel, YUp, Ylabel,
 }
 
 impl Setting {

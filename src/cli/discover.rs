@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   nimscope discover 1,2,k
   nimscope discover 'powers(k)' --emit c
+  nimscope discover boj5386 --emit c --main
   nimscope discover 2,3,5,7,k --grundy
   nimscope discover a,b,k a=2 b=5 --format md
   nimscope discover 1,4,k --smt proof.smt2
@@ -58,6 +59,9 @@ pub(super) struct Arguments {
     /// Write the formula as code, in place of the report
     #[arg(long, value_name = "LANGUAGE", ignore_case = true, conflicts_with_all = ["format", "proof"])]
     emit: Option<Emit>,
+    /// With --emit c or python: a whole program, which reads a count and then one query a line, as a built-in game's judge does
+    #[arg(long)]
+    main: bool,
     /// Also write SMT-LIB questions to FILE, with which a solver proves the result again
     #[arg(long, value_name = "FILE")]
     smt: Option<PathBuf>,
@@ -109,7 +113,7 @@ fn product(arguments: &Arguments) -> Result<Product> {
     let extension =
         arguments.output.output.as_deref().and_then(Path::extension).map(|text| text.to_string_lossy());
     let implied = extension.and_then(|extension| Emit::from_str(&extension, true).ok());
-    Ok(match (arguments.emit, arguments.output.named()?) {
+    let product = match (arguments.emit, arguments.output.named()?) {
         (Some(emit), _) => emit.into(),
         (None, None) => implied.map_or(Product::Report(Markup::Text), Product::from),
         (None, Some(FormatName::Text)) => Product::Report(Markup::Text),
@@ -120,7 +124,13 @@ fn product(arguments: &Arguments) -> Result<Product> {
             return Err(Error::input("a formula is no table, so it cannot be written as CSV")
                 .help("use text, md, tex or json; `nimscope periods` writes a row for each value"));
         }
-    })
+    };
+    match (arguments.main, product) {
+        (false, _) => Ok(product),
+        (_, Product::C) => Ok(Product::CProgram),
+        (_, Product::Python) => Ok(Product::PythonProgram),
+        _ => Err(Error::input("--main is for code").help("add --emit c or --emit python")),
+    }
 }
 
 fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<Status> {
@@ -132,7 +142,7 @@ fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<
         Product::Report(_) => Proof::Always,
         _ => Proof::Omitted,
     })?;
-    let is_code = matches!(product, Product::C | Product::Python | Product::Claim);
+    let is_code = !matches!(product, Product::Report(_) | Product::Json);
     if arguments.proof && found.evidence() == Evidence::Fitted {
         session.note("what is only fitted has no proof to write out");
     }
@@ -141,7 +151,7 @@ fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<
         (Some(Evidence::Fitted), Evidence::Fitted) => {
             session.note("the formula is fitted, with no proof, and gives only the period and the preperiod")
         }
-        (Some(Evidence::Fitted), _) => session
+        (Some(Evidence::Fitted), _) if !arguments.main => session
             .note("the values are proved; that the period and the preperiod are the least is only fitted"),
         (_, Evidence::Fitted) => session.note("the formula is fitted, with no proof"),
         _ => {}
@@ -155,7 +165,7 @@ fn one(arguments: &Arguments, discover: &Discover, session: &Session) -> Result<
 
 /// A family with no formula is a result here, not an error.
 fn survey(arguments: &Arguments, discover: Discover, session: &Session) -> Result<()> {
-    if arguments.emit.is_some() || arguments.smt.is_some() || arguments.proof {
+    if arguments.emit.is_some() || arguments.main || arguments.smt.is_some() || arguments.proof {
         return Err(Error::input(
             "--emit, --smt and --proof are for one family, but this is a survey of several",
         )

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::Status;
 use super::check::status;
-use super::options::{SweepOptions, letters};
+use super::options::SweepOptions;
 use super::session::Session;
 use crate::io::Output;
 use crate::query::{Exploration, Explore, Request};
@@ -31,9 +31,8 @@ pub(super) struct Arguments {
     /// Add Grundy values and their periods, and colour the picture by them
     #[arg(long)]
     grundy: bool,
-    /// The letters for a win and a loss in the summary, picture and report [default: WL]
-    #[arg(long, value_name = "WL", value_parser = letters)]
-    letters: Option<[char; 2]>,
+    #[command(flatten)]
+    picture: super::picture::PictureOptions,
     #[command(flatten)]
     sweep: SweepOptions,
     /// The folder that holds each game's folder
@@ -73,14 +72,14 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     arguments.sweep.grid.values.refuse()?;
-    let mut verdicts = Vec::new();
+    let (mut verdicts, style) = (Vec::new(), arguments.picture.style()?);
     for (done, game) in arguments.games()?.iter().enumerate() {
         let (request, session) = game.open(None)?;
         let explore = Explore::new(&request, &arguments.claim, arguments.grundy, &session.context)?;
         let folder =
             arguments.out_dir.join(arguments.name.clone().unwrap_or_else(|| render::folder_name(&explore)));
-        let found = in_folder(&folder, || write(explore, arguments.letters, &folder, &session))?;
-        let summary = render::summary(&found, arguments.letters, &folder);
+        let found = in_folder(&folder, || write(explore, &style, &folder, &session))?;
+        let summary = render::summary(&found, style.letters, &folder);
         session.offer(Output::open(None)?, &format!("{}{summary}", if done > 0 { "\n" } else { "" }))?;
         verdicts.extend(found.verdicts);
     }
@@ -101,19 +100,14 @@ fn in_folder<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// No file is replaced until everything that can fail on the game itself has succeeded.
-fn write(
-    explore: Explore,
-    letters: Option<[char; 2]>,
-    folder: &Path,
-    session: &Session,
-) -> Result<Exploration> {
+fn write(explore: Explore, style: &PictureStyle, folder: &Path, session: &Session) -> Result<Exploration> {
     let [image, table, periods, report] = FILES.map(|name| Output::open(Some(&folder.join(name))));
     let [image, table, periods, report] = [image?, table?, periods?, report?];
-    let (found, mut style) = (explore.run()?, PictureStyle::default());
-    style.letters = letters;
-    let drawing = render::exploration_picture(&found, Medium::Png, &style)?;
+    let found = explore.run()?;
+    let drawing = render::exploration_picture(&found, Medium::Png, style)?;
+    drawing.notes.iter().for_each(|note| session.note(note));
     session.write_rows(&found.table, Format::Csv, WIN_LOSE, table)?;
     session.write_rows(&found.periods, Format::Csv, WIN_LOSE, periods)?;
     image.finish_with(&drawing.bytes)?;
-    report.finish_with(render::report(&found, letters).as_bytes()).map(|()| found)
+    report.finish_with(render::report(&found, style).as_bytes()).map(|()| found)
 }

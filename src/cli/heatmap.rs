@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::Status;
-use super::options::{SweepOptions, letters};
+use super::options::SweepOptions;
 use super::words::count;
 use crate::io::Output;
 use crate::query::{Fold, Xy};
-use crate::render::{Colours, Medium, Palette, PictureStyle, Window};
+use crate::render::{Colours, Medium, Window};
 use crate::{Error, Result, query, render};
 
 const EXAMPLES: &str = "\
@@ -20,6 +20,7 @@ Examples:
   nimscope heatmap 2,7,k k=8..200 n=0..600 --color grundy -o map.html
   nimscope heatmap a,b,401 a=1..399 b=a+1..400 --color period -o periods.svg
   nimscope heatmap 1,2,k k=3..60 n=0..150 --color 'lose iff n%3==0' -o claim.png
+  nimscope heatmap 1,2,k k=3..20 n=0..40 --mark-period --y-up --title '' -o figure.pdf
   nimscope heatmap 4,6,11,14 --fold period -o fold.png";
 
 /// A pipe or a file has no window, so it gets as much as an editor shows comfortably.
@@ -27,7 +28,7 @@ const NO_WINDOW: Xy<u64> = Xy { x: 250, y: 250 };
 /// No screen has more characters to a side, whatever the environment says.
 const LARGEST_WINDOW: u64 = 2000;
 
-/// A picture over the two variables that vary, as PNG, SVG, a web page or terminal text
+/// A picture over the two variables that vary, as PNG, SVG, PDF, a web page or terminal text
 #[derive(Debug, Args)]
 #[command(before_help = EXAMPLES)]
 pub(super) struct Arguments {
@@ -38,24 +39,11 @@ pub(super) struct Arguments {
     /// Wrap one game's heaps W to a row; `period` makes the repeat line up in columns
     #[arg(long, value_name = "W|period", value_parser = fold)]
     fold: Option<Fold>,
-    /// Pixels to a cell in a PNG or SVG [default: to suit a page, summing up cells that outnumber the pixels]
-    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
-    cell: Option<u32>,
-    /// Only the cells: no title, axes, legend, borders or letters
-    #[arg(long)]
-    bare: bool,
-    /// The title, in place of one that names the game
-    #[arg(long, allow_hyphen_values = true)]
-    title: Option<String>,
-    /// grey, viridis, cividis, magma, inferno, plasma, or colours from low to high, as in '#000,#fc0'
-    #[arg(long)]
-    palette: Option<Palette>,
-    /// The letters for a win and a loss, such as NP, AB or 10 [default: WL]
-    #[arg(long, value_name = "WL", value_parser = letters)]
-    letters: Option<[char; 2]>,
+    #[command(flatten)]
+    picture: super::picture::PictureOptions,
     #[command(flatten)]
     sweep: SweepOptions,
-    /// Write to FILE, which ends in .png, .svg or .html [default: draw in the terminal]
+    /// Write to FILE, which ends in .png, .svg, .pdf or .html [default: draw in the terminal]
     #[arg(long, short, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
 }
@@ -75,18 +63,29 @@ impl Arguments {
                 None => Medium::Terminal(window()),
                 Some("png") => Medium::Png,
                 Some("svg") => Medium::Svg,
+                Some("pdf") => Medium::Pdf,
                 Some("html" | "htm") => Medium::Html,
                 Some(_) => {
                     return Err(Error::input("the file's name does not say what kind of picture to write")
-                        .help("end it in .png, .svg or .html; without -o, the picture is drawn as text"));
+                        .help(
+                            "end it in .png, .svg, .pdf or .html; without -o, the picture is drawn as text",
+                        ));
                 }
             };
         match medium {
-            Medium::Html | Medium::Terminal(_) if self.cell.is_some() => {
+            Medium::Html | Medium::Terminal(_) if self.picture.cell.is_some() => {
                 Err(Error::input("--cell sets the pixels of an image, but this picture fits its window")
                     .help("leave it out, or write an image: -o map.png or -o map.svg"))
             }
-            Medium::Html if self.bare => Err(Error::input("a web page cannot be --bare")
+            Medium::Html | Medium::Terminal(_) if self.picture.sets_font() => Err(Error::input(
+                "--font and --font-size are for an image, but this picture uses its window's font",
+            )
+            .help("leave them out, or write an image: -o map.png or -o map.pdf")),
+            Medium::Terminal(_) if self.picture.mark_period => {
+                Err(Error::input("text has no room for --mark-period between its cells")
+                    .help("write a file: -o map.png"))
+            }
+            Medium::Html if self.picture.bare => Err(Error::input("a web page cannot be --bare")
                 .help("leave it out, or write an image: -o map.png or -o map.svg")),
             _ => Ok(medium),
         }
@@ -118,7 +117,7 @@ fn window() -> Window {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let medium = arguments.medium()?;
+    let (medium, style) = (arguments.medium()?, arguments.picture.style()?);
     let (request, session) = arguments.sweep.open(None)?;
     let output = Output::open(arguments.output.as_deref())?;
     let map = query::heatmap(
@@ -127,9 +126,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         arguments.fold,
         &session.context,
     )?;
-    let mut style = PictureStyle::default();
-    (style.cell, style.bare, style.letters) = (arguments.cell, arguments.bare, arguments.letters);
-    (style.title, style.palette) = (arguments.title.clone(), arguments.palette.clone().unwrap_or_default());
+
     let drawing = render::picture(&map, medium, &style)?;
     drawing.notes.iter().for_each(|note| session.note(note));
     session.finish(output, &drawing.bytes).map(|()| Status::Done)

@@ -1,6 +1,7 @@
 //! The command line: a thin door to `query`, with one file for each command. It uses only public items.
 #![allow(clippy::field_reassign_with_default, reason = "outside the crate, options have no literal")]
 
+mod cases;
 mod check;
 mod checkpoint;
 mod discover;
@@ -8,6 +9,7 @@ mod explore;
 mod heatmap;
 mod options;
 mod periods;
+mod picture;
 mod progress;
 mod records;
 mod session;
@@ -58,6 +60,7 @@ enum Command {
     Solve(solve::Arguments),
     Records(records::Arguments),
     Discover(discover::Arguments),
+    Cases(cases::Arguments),
     /// Print a completion script for a shell
     #[command(
         before_help = "Examples:\n  nimscope completions bash > ~/.local/share/bash-completion/completions/nimscope"
@@ -129,6 +132,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Records(arguments) => records::run(&arguments),
         Command::Discover(arguments) => discover::run(&arguments),
+        Command::Cases(arguments) => cases::run(&arguments),
         Command::Completions { shell } => {
             let mut script: Vec<u8> = Vec::new();
             clap_complete::generate(shell, &mut self::command(), "nimscope", &mut script);

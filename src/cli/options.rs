@@ -166,7 +166,7 @@ pub(super) fn shard(text: &str) -> std::result::Result<Shard, String> {
         .ok_or("write I/N with I from 1 to N, such as 3/8".to_string())
 }
 
-fn field(text: &str) -> std::result::Result<String, String> {
+pub(super) fn field(text: &str) -> std::result::Result<String, String> {
     if is_name(text.trim()) {
         Ok(text.trim().to_lowercase())
     } else {

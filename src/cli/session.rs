@@ -73,6 +73,9 @@ impl Session {
                 "some numbers are above 2^53: they are exact here, but JavaScript's JSON.parse rounds them",
             );
         }
+        if tally.needs_unicode {
+            self.note("some characters need XeLaTeX or LuaLaTeX, and a font that has them");
+        }
         output.finish().map(|()| tally)
     }
 }

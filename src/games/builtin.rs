@@ -14,6 +14,10 @@ pub(crate) struct BuiltIn {
     pub(crate) judge_heap: &'static str,
     /// The judge's output for one query, as `--print` would give it.
     pub(crate) judge_answer: &'static str,
+    /// The words in it for a win and a loss; with none, it is the smallest winning move.
+    pub(crate) judge_words: Option<[&'static str; 2]>,
+    /// The values of each of the judge's columns.
+    pub(crate) judge_limits: [&'static str; 2],
 }
 
 pub(crate) static BUILT_IN: [BuiltIn; 2] = [
@@ -26,6 +30,8 @@ pub(crate) static BUILT_IN: [BuiltIn; 2] = [
         judge_fields: ["n", "k"],
         judge_heap: "n",
         judge_answer: "win ? \"Alice\" : \"Bob\"",
+        judge_words: Some(["Alice", "Bob"]),
+        judge_limits: ["0..10^9", "3..10^9"],
     },
     BuiltIn {
         name: "boj5386",
@@ -36,6 +42,8 @@ pub(crate) static BUILT_IN: [BuiltIn; 2] = [
         judge_fields: ["n", "k"],
         judge_heap: "s",
         judge_answer: "move",
+        judge_words: None,
+        judge_limits: ["1..10^9", "1..100"],
     },
 ];
 
@@ -50,20 +58,22 @@ impl BuiltIn {
 pub(crate) struct Classic {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
+    /// Its moves in words, with formulas between backticks.
+    pub(crate) story: &'static str,
     pub(crate) rule: &'static str,
 }
 
 #[rustfmt::skip]
 pub(super) static CLASSICS: [Classic; 9] = [
-    Classic { name: "nim", title: "Nim", rule: "all" },
-    Classic { name: "kayles", title: "Kayles", rule: "0.77" },
-    Classic { name: "dawson", title: "Dawson's chess", rule: "0.137" },
-    Classic { name: "officers", title: "Officers", rule: "0.6" },
-    Classic { name: "lasker", title: "Lasker's Nim", rule: "4.[3]" },
-    Classic { name: "grundys_game", title: "Grundy's game", rule: "n -> split(a, n-a) for a in 1..(n-1)/2" },
-    Classic { name: "wythoff", title: "Wythoff's game", rule: "(x,y) -> {(x-i,y), (x,y-i), (x-i,y-i)} for i in 1.." },
-    Classic { name: "euclid", title: "Euclid's game", rule: "(x,y) -> (x-i*y,y) for i in 1.. if y>0, (x,y-i*x) for i in 1.. if x>0" },
-    Classic { name: "fibonacci_nim", title: "Fibonacci Nim", rule: "(n,m) -> (n-i,2i) for i in 1..m" },
+    Classic { name: "nim", title: "Nim", story: "A move takes any number of tokens from a heap of `n`.", rule: "all" },
+    Classic { name: "kayles", title: "Kayles", story: "`n` pins stand in a row. A move knocks down one pin or two that stand side by side, which may split a row in two.", rule: "0.77" },
+    Classic { name: "dawson", title: "Dawson's chess", story: "`n` cells lie in a row. A move marks a cell that is neither marked nor next to a marked one.", rule: "0.137" },
+    Classic { name: "officers", title: "Officers", story: "A move takes one token from a heap of `n`, and leaves the rest as one or two heaps, none of them empty.", rule: "0.6" },
+    Classic { name: "lasker", title: "Lasker's Nim", story: "A move takes any number of tokens from a heap of `n`, or splits a heap in two.", rule: "4.[3]" },
+    Classic { name: "grundys_game", title: "Grundy's game", story: "A move splits a heap of `n` tokens into two heaps of different sizes.", rule: "n -> split(a, n-a) for a in 1..(n-1)/2" },
+    Classic { name: "wythoff", title: "Wythoff's game", story: "There are two heaps, of `x` and `y` tokens. A move takes any number from one heap, or the same number from both.", rule: "(x,y) -> {(x-i,y), (x,y-i), (x-i,y-i)} for i in 1.." },
+    Classic { name: "euclid", title: "Euclid's game", story: "There are two numbers, `x` and `y`. A move subtracts from one a positive multiple of the other, and leaves no negative number.", rule: "(x,y) -> (x-i*y,y) for i in 1.. if y>0, (x,y-i*x) for i in 1.. if x>0" },
+    Classic { name: "fibonacci_nim", title: "Fibonacci Nim", story: "A move takes from 1 to `m` tokens from a heap of `n`, and the next may take up to twice as many.", rule: "(n,m) -> (n-i,2i) for i in 1..m" },
 ];
 
 impl Classic {

@@ -12,6 +12,13 @@ impl Expr {
         Expr::made(Kind::Binary(op, Box::new(left.clone()), Box::new(right.clone())))
     }
 
+    /// With each part that has a `name` replaced by a variable of that name, the innermost first. It is only for printing.
+    pub(crate) fn renamed(&self, name: &impl Fn(&Expr) -> Option<String>) -> Expr {
+        let mut own = self.clone();
+        own.operands().into_iter().for_each(|operand| *operand = operand.renamed(name));
+        name(&own).map_or(own, |name| Expr::made(Kind::Variable { name, slot: 0 }))
+    }
+
     /// The opposite condition, with no `not` where that can be done.
     pub(crate) fn negated(&self) -> Expr {
         use Binary::{And, Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual, Or};

@@ -52,15 +52,10 @@ impl Expr {
 
     /// The text as a factor of `phi`, where a division must say that it rounds.
     fn floored(&self) -> String {
-        fn mark(expr: &mut Expr) {
-            expr.operands().into_iter().for_each(mark);
-            if matches!(expr.kind, Kind::Binary(Binary::Divide, ..)) {
-                expr.kind = Kind::Variable { name: format!("floor({expr})"), slot: 0 };
-            }
-        }
-        let mut marked = self.clone();
-        mark(&mut marked);
-        marked.within(12)
+        self.renamed(&|own| {
+            matches!(own.kind, Kind::Binary(Binary::Divide, ..)).then(|| format!("floor({own})"))
+        })
+        .within(12)
     }
 
     /// The text, in brackets unless it binds at least as tightly as `level`.

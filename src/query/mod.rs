@@ -14,6 +14,7 @@
 //! # Ok::<(), nimscope::Error>(())
 //! ```
 
+mod cases;
 mod check;
 mod count;
 mod discover;
@@ -37,6 +38,7 @@ pub use crate::lang::is_name;
 pub use crate::limits::{Cancel, Limits};
 pub use crate::place::Place;
 pub use crate::prove::Proof;
+pub use cases::{Cases, cases};
 pub(crate) use check::Extent;
 pub use check::{Checked, Counterexample, Nearby, Play, Standing, Verdict, check, prove};
 pub use count::{count, count_sums};

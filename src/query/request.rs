@@ -159,6 +159,14 @@ impl Request {
         doubtful.into_iter().map(note).chain(never).chain(number).collect()
     }
 
+    pub(super) fn describe(&self) -> Description {
+        Description {
+            built_in: self.built_in,
+            title: self.classic().map(|named| named.0.title),
+            ..self.rule().describe(self.convention)
+        }
+    }
+
     /// As it was given.
     pub(crate) fn game(&self) -> &str {
         self.built_in
@@ -351,11 +359,7 @@ impl Request {
         let principal = given.chain(self.rule().parameters()).chain(schema.coordinates.clone());
         let mut job = Job {
             rule: self.rule().clone(),
-            game: Description {
-                built_in: self.built_in,
-                title: self.classic().map(|named| named.0.title),
-                ..self.rule().describe(self.convention)
-            },
+            game: self.describe(),
             context: context.clone(),
             slice: 0..u64::MAX,
             is_shard: false,

@@ -19,6 +19,8 @@ const SEALED_CELLS: usize = 1024;
 pub struct Tally {
     /// Whether JSON was written with a number past 2^53, which some readers round.
     pub has_long_json_numbers: bool,
+    /// Whether LaTeX was written with characters that pdfLaTeX cannot set.
+    pub needs_unicode: bool,
     counts: [u64; Evidence::ALL.len()],
 }
 

@@ -142,7 +142,8 @@ impl Answers {
             let is_unproved = point.trusts_observed();
             let mut add = |place: Place, heaps: Vec<BigUint>| {
                 let analysis = point.solved().analyse(&heaps, LISTED)?;
-                let why = self.needs.options.then(|| Why::of(point, &self.needs, &heaps)).transpose()?;
+                let why =
+                    self.needs.options.then(|| Why::of(point, &self.needs, &heaps, &analysis)).transpose()?;
                 outlet.part.push(SolvedPosition {
                     place,
                     heaps,

@@ -1,9 +1,10 @@
 //! The reasons for an answer: what each move leads to, and the period that a far heap rests on.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use crate::error::Result;
-use crate::games::{Analysis, Leaves, Listing, Needs, Quantity};
+use crate::games::{Analysis, Leaves, Listing, Needs, Quantity, WinningMoves};
 use crate::lang::HeapRange;
 use crate::sequence::Cycle;
 use crate::sweep::Point;
@@ -17,6 +18,8 @@ const SHOWN: usize = 12;
 pub struct Why {
     /// For the mover, or for Left and then Right: the first moves, and how many there are if they could be listed.
     pub moves: Vec<(Vec<Reply>, Option<usize>)>,
+    /// Where one move wins in a game with one rule and no draws: that move. The `moves` are then those after it.
+    pub winning: Option<Reply>,
     /// A proved cycle that some heap lies beyond.
     pub(crate) cycle: Option<(Quantity, Cycle)>,
 }
@@ -38,11 +41,11 @@ pub struct Reply {
 }
 
 impl Why {
-    pub(super) fn of(point: &Point, needs: &Needs, heaps: &[BigUint]) -> Result<Why> {
+    pub(super) fn of(point: &Point, needs: &Needs, heaps: &[BigUint], answer: &Analysis) -> Result<Why> {
         let (job, width) = (point.job, point.job.schema.coordinates.len());
         let sides = job.rule.arrow().map_or(1, |arrow| arrow.sides.len());
 
-        let reply = |side: usize, part: usize, (leaves, points): (Leaves, i128)| {
+        let reply = |heaps: &[BigUint], side: usize, part: usize, (leaves, points): (Leaves, i128)| {
             let left = leaves.0.iter().flatten().map(|&own| BigUint::from(own as u128));
             let after = heaps[..part * width]
                 .iter()
@@ -60,7 +63,20 @@ impl Why {
             let analysis = analysis.right_first.as_deref().filter(|_| side == 0).unwrap_or(&analysis).clone();
             Ok(Reply { part, leaves, points, heaps, analysis })
         };
+        let leaves = |(part, moves): (usize, &WinningMoves)| {
+            let left =
+                moves.smallest.first().and_then(|size| (&heaps[part] - size.min(&heaps[part])).to_i128());
+            Some((part, moves.next.first().cloned().or(left.map(|left| Leaves(vec![vec![left]])))?))
+        };
+        let best = answer
+            .moves
+            .iter()
+            .enumerate()
+            .find_map(leaves)
+            .filter(|_| answer.wins && job.schema.has(Quantity::Grundy));
+        let winning = best.map(|(part, leaves)| reply(heaps, 0, part, (leaves, 0))).transpose()?;
         let moves = |side: usize| {
+            let heaps = winning.as_ref().map_or(heaps, |own| &own.heaps);
             let (mut shown, mut count) = (Vec::new(), Some(0));
             for (part, position) in heaps.chunks(width).enumerate() {
                 let Some((options, all)) = (part < SHOWN)
@@ -72,7 +88,7 @@ impl Why {
                 shown.extend(
                     options
                         .into_iter()
-                        .map(|option| reply(side, part, option))
+                        .map(|option| reply(heaps, side, part, option))
                         .collect::<Result<Vec<_>>>()?,
                 );
                 count = count.map(|count| count + all);
@@ -91,6 +107,6 @@ impl Why {
         let cycle = periodic
             .copied()
             .find_map(|own| Some((own, point.solved().periodicity(own).proved().filter(is_passed)?)));
-        Ok(Why { moves: (0..sides).map(moves).collect::<Result<_>>()?, cycle })
+        Ok(Why { moves: (0..sides).map(moves).collect::<Result<_>>()?, winning, cycle })
     }
 }

@@ -20,14 +20,19 @@ fn listed(mut items: Vec<String>) -> String {
 impl Extent {
     /// " for every k ≥ 1 and n ≥ 0". A claim that is not `per_cell` says nothing of the last coordinate.
     pub(in crate::render) fn text(&self, per_cell: bool) -> String {
+        self.marked(per_cell, "")
+    }
+
+    /// The same with a `mark` round each formula.
+    pub(in crate::render) fn marked(&self, per_cell: bool, mark: &str) -> String {
         let (fixed, free): (Vec<_>, Vec<_>) = self
             .domains
             .iter()
             .filter(|own| per_cell || own.name != self.along)
             .partition(|own| own.is_single);
         let range = |own: &Domain| match &own.start {
-            Some(start) => format!("{} ≥ {start}", own.name),
-            None => format!("{} {} {}", own.name, own.relation(), own.text()),
+            Some(start) => format!("{mark}{} ≥ {start}{mark}", own.name),
+            None => format!("{mark}{} {} {}{mark}", own.name, own.relation(), own.text()),
         };
         let parts = [(" for every ", free), (" at ", fixed)].into_iter().filter(|own| !own.1.is_empty());
         let text = joined(

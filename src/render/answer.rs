@@ -9,7 +9,7 @@ use crate::games::{Analysis, Quantity, WinningMoves};
 use crate::phrase::Setting;
 use crate::query::{Answers, Reply, SolvedPosition, Why};
 use crate::sweep::Job;
-use crate::text::{abridged, counted, joined};
+use crate::text::{abridged, counted, grouped, joined};
 
 /// Parts of a sum that are written out.
 const SHOWN: usize = 12;
@@ -199,15 +199,37 @@ impl Wording<'_> {
             _ if self.0.game.convention.draws => "A move wins if the other player then loses; with no such move, one that draws is best.",
             _ => "A move wins if the other player then loses.",
         }.to_string());
-        let movers = if why.moves.len() > 1 { &["Left has", "Right has"][..] } else { &["The mover has"] };
+        lines.extend(
+            Some(&answer.grundy).filter(|own| own.len() > 1).into_iter().flat_map(|own| xor_lines(own)),
+        );
+        let heaps = why.winning.as_ref().map_or(heaps, |own| {
+            let kept = if own.heaps.len() > self.0.schema.coordinates.len()
+                && !own.analysis.grundy.is_empty()
+                && !self.0.game.convention.misere
+            {
+                ", with XOR 0"
+            } else {
+                ""
+            };
+            lines.push(format!(
+                "Leaving {}{} wins{kept}, since the other player then loses whatever they do.",
+                own.leaves,
+                self.within(heaps, own.part)
+            ));
+            &own.heaps
+        });
+        let movers = match why.moves.len() {
+            2 => &["Left has", "Right has"][..],
+            _ if why.winning.is_some() => &["They have"],
+            _ => &["The mover has"],
+        };
+        let replier = if why.winning.is_some() { "the first player then" } else { "the other player then" };
+        let all_lose = self.0.schema.has(Quantity::Grundy) && (why.winning.is_some() || !answer.wins);
         for ((replies, all), mover) in why.moves.iter().zip(movers) {
             let count = all.map_or("more moves than can be listed".into(), |count| counted(count, "move"));
             lines.push(format!("{mover} {count}{}", if replies.is_empty() { "." } else { ":" }));
-            let mut header = vec![
-                "leaves",
-                if answer.score.is_some() { "score" } else { "Grundy value" },
-                "the other player then",
-            ];
+            let mut header =
+                vec!["leaves", if answer.score.is_some() { "score" } else { "Grundy value" }, replier];
             let mut rows = Vec::from_iter(replies.iter().map(|reply| self.reply(heaps, reply)));
             if rows.iter().all(|row| row[1].is_empty()) {
                 header.remove(1);
@@ -215,10 +237,40 @@ impl Wording<'_> {
             }
             let table = Markup::Text.upright(&Vec::from_iter(header.into_iter().map(String::from)), &rows);
             lines.extend(table.lines().filter(|_| !rows.is_empty()).map(|line| format!("  {line}")));
-            lines.extend((!rows.is_empty() && *all != Some(rows.len())).then(|| "  …".to_string()));
+            lines.extend((!rows.is_empty() && *all != Some(rows.len())).then(|| {
+                let others = all.map_or("the others".into(), |all| {
+                    format!("{} more", grouped((all - rows.len()) as u128))
+                });
+                format!(
+                    "  … and {others}{}",
+                    if all_lose { ", each of which has a reply that wins." } else { "." }
+                )
+            }));
         }
         format!("  Why:\n{}", String::from_iter(lines.iter().map(|line| format!("    {line}\n"))))
     }
+}
+
+/// The values one under another in binary, and their XOR below a rule.
+fn xor_lines(values: &[i128]) -> Vec<String> {
+    let xor = |values: &[i128]| values.iter().fold(0, |sum, value| sum ^ value);
+    let (shown, rest) = values.split_at(values.len().min(SHOWN));
+    let mut rows = Vec::from_iter(
+        shown.iter().enumerate().map(|(index, &value)| (format!("part {}", index + 1), value)),
+    );
+    rows.extend((!rest.is_empty()).then(|| (format!("{} more", grouped(rest.len() as u128)), xor(rest))));
+    rows.push(("XOR".into(), xor(values)));
+    let all = rows.iter().fold(1, |all, row| all | row.1);
+    let (label, decimal, bits) = (
+        rows.iter().map(|row| row.0.len()).max().unwrap_or(0),
+        all.ilog10() as usize + 1,
+        all.ilog2() as usize + 1,
+    );
+    let mut lines = Vec::from_iter(
+        rows.iter().map(|(name, value)| format!("  {name:label$}  {value:decimal$} = {value:0bits$b}")),
+    );
+    lines.insert(lines.len() - 1, format!("  {}", "-".repeat(label + decimal + bits + 5)));
+    lines
 }
 
 fn list(kind: &str, moves: &WinningMoves, within: &str) -> String {

@@ -1,7 +1,9 @@
 //! A grid's periods, grouped by the laws that they follow, in words.
 
 use super::markup::Markup;
+use super::maths;
 use crate::games::Quantity;
+use crate::lang::Expr;
 use crate::prove::{LawGroup, Members};
 use crate::query::Behaviour;
 use crate::sequence::Evidence;
@@ -18,10 +20,10 @@ fn spread(lengths: Option<[u128; 2]>) -> String {
     )
 }
 
-fn members(group: &LawGroup, varying: &[Variable]) -> String {
+fn members(group: &LawGroup, varying: &[Variable], spell: fn(&Expr) -> String) -> String {
     match (&group.members, varying) {
         (Members::All, _) => "all".into(),
-        (Members::Where(condition), _) => condition.to_string(),
+        (Members::Where(condition), _) => spell(condition),
         (Members::Listed(points), [only]) => format!(
             "{} = {}{}",
             only.name,
@@ -51,8 +53,10 @@ impl Behaviour {
         // One game needs no column to say which games.
         let skipped = if varying.is_empty() { 2 } else { 0 };
         let row = |group: &LawGroup| {
-            let (members, preperiod) =
-                (members(group, varying), spread(group.spread.map(|cycle| cycle.preperiod)));
+            let (members, preperiod) = (
+                members(group, varying, ToString::to_string),
+                spread(group.spread.map(|cycle| cycle.preperiod)),
+            );
             [members, group.count.to_string(), period(group), preperiod, group.evidence.name().into()]
                 [skipped..]
                 .to_vec()
@@ -72,10 +76,10 @@ impl Behaviour {
         };
         let law = |group: &LawGroup| match group.members {
             Members::All => period(group),
-            _ => format!("{} where {}", period(group), members(group, varying)),
+            _ => format!("{} where {}", period(group), members(group, varying, maths::plain)),
         };
         (self.groups.len() <= 3 && self.groups.iter().all(is_simple))
-            .then(|| format!("In these rows the period is {}", joined(self.groups.iter().map(law), "; ")))
+            .then(|| format!("In these rows the period is {}", joined(self.groups.iter().map(law), ", and ")))
     }
 
     /// What each kind of evidence in the table means, from `strongest` on.

@@ -42,7 +42,8 @@ pub fn folder_name(explore: &Explore) -> String {
 }
 
 /// The command that gives the same files: every range spelt out, and nothing that only says where or how fast.
-pub fn command(explore: &Explore, letters: Option<[char; 2]>) -> String {
+pub fn command(explore: &Explore, style: &super::PictureStyle) -> String {
+    let (switches, looks) = style.settings();
     let Completed { request, job, .. } = &explore.completed;
     let mut words = vec![request.game().to_string()];
     words.extend(explore.completed.settings().iter().map(|(name, values)| format!("{name}={values}")));
@@ -51,6 +52,7 @@ pub fn command(explore: &Explore, letters: Option<[char; 2]>) -> String {
             .convention
             .settings()
             .chain(explore.grundy.then_some(Setting::Grundy))
+            .chain(switches)
             .map(|flag| flag.to_string()),
     );
     let (limits, input) = (job.context.limits, request.input.as_ref());
@@ -59,13 +61,14 @@ pub fn command(explore: &Explore, letters: Option<[char; 2]>) -> String {
         (Setting::Where, job.filter.text.clone()),
         (Setting::Input, input.map(|input| input.path.clone())),
         (Setting::Fields, input.and_then(|input| Some(input.fields.as_ref()?.join(",")))),
-        (Setting::Letters, letters.map(String::from_iter)),
         (Setting::MaxHeaps, limits.heaps.map(|heaps| heaps.to_string())),
         (Setting::MaxSteps, changed(limits.steps, Limits::DEFAULT.steps)),
         (Setting::MaxMemory, changed(limits.memory, Limits::DEFAULT.memory)),
     ];
-    for (option, value) in
-        options.into_iter().chain(explore.claims.iter().map(|claim| (Setting::Claim, Some(claim.clone()))))
+    for (option, value) in options
+        .into_iter()
+        .chain(looks)
+        .chain(explore.claims.iter().map(|claim| (Setting::Claim, Some(claim.clone()))))
     {
         match value {
             Some(value) if value.starts_with('-') => words.push(format!("{option}={value}")),

@@ -73,14 +73,39 @@ impl Markup {
         starts.filter(|&start| start < length).map(block).collect::<Vec<String>>().join("\n")
     }
 
+    /// A comment to put before `text`, if pdfLaTeX could not set it.
+    pub(crate) fn engine_note(self, text: &str) -> &'static str {
+        let needs_one = self == Markup::Latex
+            && text.chars().any(|letter| letter > '\u{17f}' && !"‘’“”–—".contains(letter));
+        if needs_one {
+            "% Some characters here need XeLaTeX or LuaLaTeX, and a font that has them.\n"
+        } else {
+            ""
+        }
+    }
+
+    /// A table whose cells are in this markup already.
+    pub(crate) fn marked_up(self, header: &[&str], rows: &[Vec<String>]) -> String {
+        let lines = [&[Vec::from_iter(header.iter().map(|name| self.escape(name)))], rows].concat();
+        let column =
+            |at: usize| Alignment { width: widest(lines.iter().map(|line| &line[at])).min(40), right: false };
+        self.table(&Vec::from_iter((0..header.len()).map(column)), &lines, false)
+    }
+
     /// An ordinary table. Columns of numbers are flush right, the others flush left.
     pub(crate) fn upright(self, header: &[String], rows: &[Vec<String>]) -> String {
-        let head: Vec<String> = header.iter().map(|name| self.label(name)).collect();
-        let body: Vec<Vec<String>> =
+        let mut head: Vec<String> = header.iter().map(|name| self.label(name)).collect();
+        let mut body: Vec<Vec<String>> =
             rows.iter().map(|row| row.iter().map(|c| self.cell(c)).collect()).collect();
+        let (size, lines) = if self == Markup::Latex {
+            super::tabular::fit(header, rows, &mut head, &mut body)
+        } else {
+            ("", 1)
+        };
         let columns: Vec<Alignment> = (0..head.len())
             .map(|at| Alignment {
-                width: widest(body.iter().filter_map(|row| row.get(at)).chain([&head[at]])),
+                width: widest(body.iter().filter_map(|row| row.get(at)).chain([&head[at]]))
+                    .min(if self == Markup::Latex { 24 } else { usize::MAX }),
                 right: rows.iter().filter_map(|row| row.get(at)).all(|cell| !reads_as_words(cell)),
             })
             .collect();
@@ -88,7 +113,8 @@ impl Markup {
             self.table(&columns, &[std::slice::from_ref(&head), rows].concat(), false)
         };
         if self == Markup::Latex && !body.is_empty() {
-            body.chunks(PAGE_ROWS).map(page).collect::<Vec<String>>().join("\n")
+            let pages = body.chunks((PAGE_ROWS / lines).max(1)).map(page).collect::<Vec<String>>().join("\n");
+            if size.is_empty() { pages } else { format!("{{{size}\n{pages}}}\n") }
         } else {
             page(&body)
         }
@@ -121,7 +147,7 @@ impl Markup {
     }
 
     /// In LaTeX, a minus sign and the exponents of `(LWW)^2 W` are set as such.
-    fn cell(self, text: &str) -> String {
+    pub(super) fn cell(self, text: &str) -> String {
         if self != Markup::Latex {
             return self.escape(text);
         }
@@ -201,7 +227,7 @@ fn reads_as_words(cell: &str) -> bool {
 }
 
 /// An upper bound on the width of `text` in 10 pt Computer Modern, in points.
-fn points(text: &str) -> usize {
+pub(super) fn points(text: &str) -> usize {
     let width = |c: char| match c {
         '0'..='9' => 5,
         'a'..='l' | 'n'..='v' | 'x'..='z' | ' ' => 6,

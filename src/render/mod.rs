@@ -17,19 +17,23 @@ mod behaviour;
 mod command;
 pub mod formula;
 mod markup;
+mod maths;
 mod pages;
 mod plot;
 mod report;
 mod rows;
 mod smt;
+mod tabular;
 mod verdict;
 
 pub use answer::answers;
 pub use command::{command, folder_name};
 pub use markup::Markup;
-pub use plot::{Colours, Drawing, Medium, Palette, PictureStyle, Window, exploration_picture, picture};
+pub use plot::{
+    Colours, Drawing, Medium, Palette, PictureStyle, Typeface, Window, exploration_picture, picture,
+};
 pub use report::{FILES, report, summary};
-pub use rows::{Format, rows};
+pub use rows::{Format, cases, rows};
 pub use smt::verdicts_smt;
 pub use verdict::{verdicts, verdicts_json};
 

@@ -14,6 +14,7 @@ pub(super) struct Pages<'a> {
     letters: [char; 2],
     page: Vec<Vec<String>>,
     is_first: bool,
+    pub(super) needs_unicode: bool,
 }
 
 /// "a = 1, b = 5".
@@ -23,7 +24,7 @@ fn point(names: &[String], values: &[String]) -> String {
 
 impl<'a> Pages<'a> {
     pub(super) fn new(markup: Markup, heading: &'a Heading, letters: [char; 2]) -> Pages<'a> {
-        Pages { markup, heading, letters, page: Vec::new(), is_first: true }
+        Pages { markup, heading, letters, page: Vec::new(), is_first: true, needs_unicode: false }
     }
 
     pub(super) fn write(&mut self, batch: &Batch, out: &mut impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
@@ -48,6 +49,13 @@ impl<'a> Pages<'a> {
 
     /// The text of the rows since the last turn.
     pub(super) fn turn(&mut self) -> String {
+        let text = self.text();
+        let note = self.markup.engine_note(&text);
+        self.needs_unicode |= !note.is_empty();
+        format!("{note}{text}")
+    }
+
+    fn text(&mut self) -> String {
         let (Heading { caption, fields, arrangement }, markup) = (self.heading, self.markup);
         let (names, mut page) = (
             Vec::from_iter(self.heading.names().into_iter().map(String::from)),

@@ -6,9 +6,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::command::command;
 use super::formula;
+use super::formula::Product;
 use super::markup::Markup::{Markdown, Text};
-use crate::games::{Description, Quantity};
-use crate::lang::HEAP;
+use super::maths;
+use crate::games::{Convention, Description, Quantity};
+use crate::lang::{Expr, HEAP, Kind, Set, SetKind};
 use crate::query::{Completed, Exploration, HeapLayout, SmallCase, Verdict, View};
 use crate::sequence::{Evidence, Letter, Pattern, WIN_LOSE, outcomes};
 use crate::sweep::{Domain, Job, Variable};
@@ -47,8 +49,8 @@ pub fn summary(found: &Exploration, letters: Option<[char; 2]>, folder: &Path) -
 }
 
 /// The write-up in Markdown.
-pub fn report(found: &Exploration, letters: Option<[char; 2]>) -> String {
-    Report::new(found, letters).markdown(command(&found.asked, letters))
+pub fn report(found: &Exploration, style: &super::PictureStyle) -> String {
+    Report::new(found, style.letters).markdown(command(&found.asked, style))
 }
 
 struct Report<'a> {
@@ -76,7 +78,7 @@ impl<'a> Report<'a> {
     }
 
     fn caption(&self) -> String {
-        let boxes = " The box in a row holds one period, which then repeats for ever.";
+        let boxes = " The brackets in a row hold one period, which then repeats for ever.";
         let repeats = " That is a multiple of the period, so the repeat lines up in columns.";
         match (&self.found.view, self.found.heatmap.frame.span) {
             (View::Heaps, HeapLayout::Folded(width, period)) => {
@@ -88,11 +90,11 @@ impl<'a> Report<'a> {
             (View::Heaps, _) => "Each cell is one heap.".to_string(),
             (View::Positions { is_slice: false }, _) => "Each cell is one position.".to_string(),
             (View::Positions { .. }, _) => "One slice of the grid: each cell is one position.".to_string(),
-            (View::Rows(own), _) => {
+            (View::Rows { has_marks }, _) => {
                 format!(
                     "Each row is the game for one value of {}.{}",
                     self.varying[0].name,
-                    own.first().map_or("", |_| boxes)
+                    if *has_marks { boxes } else { "" }
                 )
             }
             (View::Games { is_slice: false }, _) => {
@@ -199,16 +201,32 @@ impl<'a> Report<'a> {
             .or(*title)
             .map_or_else(|| format!("The {} {rule}", kind[0]), String::from);
         let mut text = format!("# {}\n\n{}", Markdown.escape(&heading), self.rule_section());
-        text += &format!("## Small cases\n\n{}", self.small_cases_section());
-        text +=
-            &format!("## The picture\n\n![Heatmap]({})\n\n{}", FILES[0], Markdown.paragraph(&self.caption()));
-        text += &format!("## Periods\n\n{}", self.periods_section());
-        text.extend(self.found.formula.iter().map(|formula| {
-            format!("## {}\n\n{}\n\n", self.formula_name(), formula::found_section(formula).trim_end())
-        }));
+        let [result, periods, proof] =
+            self.found.formula.as_ref().map(formula::found_sections).unwrap_or_default();
+        // Where the formula has the periods, those of the table would only say the same again.
+        let has_formula = self.found.formula.as_ref().is_some_and(|own| own.evidence() == Evidence::Proved);
+        let is_plane = self.job.schema.coordinates.len() > 1;
+        let periods = if periods.is_empty() && !(has_formula && is_plane) {
+            format!("## Periods\n\n{}", self.periods_section())
+        } else {
+            periods
+        };
+        let picture =
+            format!("## The picture\n\n![Heatmap]({})\n\n{}", FILES[0], Markdown.paragraph(&self.caption()));
+        let sections = [
+            result,
+            picture,
+            format!("## Small cases\n\n{}", self.small_cases_section()),
+            periods,
+            proof,
+            self.code_section(),
+        ];
+        text.extend(
+            sections.iter().filter(|own| !own.is_empty()).map(|own| format!("{}\n\n", own.trim_end())),
+        );
         if !self.found.verdicts.is_empty() {
             text +=
-                "## Claims checked\n\nEach claim was compared with the computed table over the ranges above.";
+                "## Claims checked\n\nEach claim was compared with the computed table over the ranges below.";
             let is_proved = self.found.verdicts.iter().all(Verdict::is_proved);
             text += if is_proved {
                 "\n\n"
@@ -218,43 +236,121 @@ impl<'a> Report<'a> {
         }
         for claim in &self.found.verdicts {
             text += &format!("{} — {}.\n\n", code(&claim.one_line()), Markdown.escape(&claim.summary()));
-            text.extend((!claim.details().is_empty()).then(|| code_block("text", &claim.details())));
+            text.extend(
+                (!claim.details().is_empty() && !claim.is_proved())
+                    .then(|| code_block("text", &claim.details())),
+            );
         }
-        text += &format!("## To reproduce\n\n{}", code_block("sh", &[command]));
+        text += &format!("## To reproduce\n\n{}{}", self.ranges(), code_block("sh", &[command]));
         text + &format!("Every heap is in [{0}]({0}), and every period in [{1}]({1}).\n", FILES[1], FILES[2])
     }
 
-    fn rule_section(&self) -> String {
-        let end = if self.job.game.convention.misere { "wins (misère play)" } else { "loses (normal play)" };
-        let size = if self.job.game.convention.overshoot {
-            "A move larger than the heap is legal and empties it; an empty heap has no move."
-        } else {
-            "No move may take more than the heap holds."
+    fn code_section(&self) -> String {
+        let Some(program) =
+            self.found.formula.as_ref().and_then(|found| formula::found(found, Product::CProgram).ok())
+        else {
+            return String::new();
         };
+        let input = if self.job.game.built_in.is_some() && !self.found.asked.grundy {
+            "the judge's input"
+        } else {
+            "a count, and then one position on each line"
+        };
+        format!(
+            "## Solution\n\nThis is C, and also C++. It reads {input}.\n\n{}",
+            code_block("c", &Vec::from_iter(program.lines().map(String::from)))
+        )
+    }
+
+    fn ranges(&self) -> String {
         let range =
             |own: Domain| format!("{} {} {}", Markdown.escape(&own.name), own.relation(), code(own.text()));
-        let over = joined(self.job.domains().into_iter().map(range), ", ");
         let filter =
             self.job.filter.text.as_ref().map_or(String::new(), |filter| format!(", where {}", code(filter)));
-        let (game, coordinates) = (&self.job.game, &self.job.schema.coordinates);
-        if self.found.asked.completed.request.moves().is_none() || *coordinates != [HEAP] {
-            let position = match &coordinates[..] {
-                [heap] => format!("A position is a heap of {heap} tokens"),
-                all => format!("A position is ({})", all.join(", ")),
-            };
-            return format!(
-                "Two players move in turn. {}, and the game has the {} {}: {}.\n\nComputed for {over}{filter}.\n\n",
-                Markdown.escape(&position),
-                game.kind[1],
-                code(&game.rule),
-                Markdown.escape(&game.play())
-            );
-        }
         format!(
-            "Two players take turns to remove tokens from one heap of n tokens. The number removed must be in {}. \
-             {size} A player who cannot move {end}.\n\nComputed for {over}{filter}.\n\n",
-            code(&self.job.game.rule)
+            "The picture and the tables are for {}{filter}.\n\n",
+            joined(self.job.domains().into_iter().map(range), ", ")
         )
+    }
+
+    fn rule_section(&self) -> String {
+        let (game, coordinates, request) =
+            (&self.job.game, &self.job.schema.coordinates, &self.found.asked.completed.request);
+        let end = match game.convention {
+            Convention::NORMAL if !game.has_scores => "A player who cannot move loses.".to_string(),
+            own if own.misere && !own.draws => "A player who cannot move wins (misère play).".to_string(),
+            own if own.overshoot && !own.score && !own.draws => "A player who cannot move loses.".to_string(),
+            _ => format!("The convention: {}.", Markdown.escape(&game.play())),
+        };
+        let size = if game.convention.overshoot {
+            " A move larger than the heap is legal and empties it; an empty heap has no move."
+        } else {
+            ""
+        };
+        let maths = |text: &str| maths::typeset(text, Markdown);
+        let moves = match (request.classic(), request.moves().filter(|_| *coordinates == [HEAP])) {
+            (Some((classic, _)), _) => String::from_iter(
+                classic
+                    .story
+                    .split('`')
+                    .enumerate()
+                    .map(|(index, part)| if index % 2 == 0 { part.to_string() } else { maths(part) }),
+            ),
+            (_, Some(moves)) => {
+                let single = |item: &Set| {
+                    if let SetKind::One(size) = &item.kind {
+                        Some(maths(&maths::in_symbols(size)))
+                    } else {
+                        None
+                    }
+                };
+                let takes = match (
+                    moves.set.items().iter().map(single).collect::<Option<Vec<_>>>().as_deref(),
+                    moves.set.items(),
+                ) {
+                    (Some([most @ .., last]), _) if !most.is_empty() => {
+                        format!("{} or {last} of them", most.join(", "))
+                    }
+                    (_, [Set { kind: SetKind::Range { first, last: Some(last), step: None }, .. }]) => {
+                        format!(
+                            "from {} to {} of them",
+                            maths(&maths::in_symbols(first)),
+                            maths(&maths::in_symbols(last))
+                        )
+                    }
+                    (
+                        _,
+                        [
+                            Set {
+                                kind:
+                                    SetKind::Geometric {
+                                        first: Expr { kind: Kind::Number(1), .. },
+                                        ratio,
+                                        last: None,
+                                    },
+                                ..
+                            },
+                        ],
+                    ) => format!(
+                        "a number of them that is a power of {}, 1 included",
+                        maths(&maths::in_symbols(ratio))
+                    ),
+                    _ => format!("a number of them that is in {}", code(&game.rule)),
+                };
+                format!("There is a heap of $n$ tokens, and a move takes {takes}.")
+            }
+            _ => format!(
+                "A position is {}, and the game has the {} {}.",
+                maths(&if let [heap] = &coordinates[..] {
+                    heap.clone()
+                } else {
+                    format!("({})", coordinates.join(", "))
+                }),
+                game.kind[1],
+                code(&game.rule)
+            ),
+        };
+        format!("Two players move in turn. {moves}{size} {end}\n\n")
     }
 
     fn small_cases_section(&self) -> String {
@@ -301,11 +397,11 @@ impl<'a> Report<'a> {
 
     fn periods_section(&self) -> String {
         let (n, noun) = (
-            self.job.along(),
-            if self.job.schema.coordinates.len() > 1 { "the positions at" } else { "heaps" },
+            &maths::typeset(self.job.along(), Markdown),
+            if self.job.schema.coordinates.len() > 1 { "positions" } else { "heaps" },
         );
         let mut text = format!(
-            "The period is the least p, and the preperiod the least q, such that {noun} {n} and {n} + p have the same value for all {n} ≥ q.\n\n"
+            "The period is the least $p$, and the preperiod the least $q$, such that {noun} that lie $p$ apart in {n} have the same value from $q$ on.\n\n"
         );
         for periods in &self.found.behaviours {
             let evidence = periods.evidence(Evidence::Proved).join("; ");

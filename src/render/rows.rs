@@ -7,8 +7,9 @@ use super::markup::Markup;
 use super::pages::Pages;
 use crate::error::Result;
 use crate::io::{csv_header, write_csv};
-use crate::query::{Rows, Tally};
+use crate::query::{Cases, Rows, Tally};
 use crate::sequence::{Batch, Cell, Heading};
+use crate::text::joined;
 
 /// The format of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +44,10 @@ pub fn rows(
         Format::Lines => Default::default(),
         Format::Page(markup) => {
             let mut pages = Pages::new(markup, heading, letters);
-            let tally = rows.for_each(|batch| pages.write(&batch, &mut out))?;
-            return out(pages.turn().as_bytes()).map(|()| tally);
+            let mut tally = rows.for_each(|batch| pages.write(&batch, &mut out))?;
+            out(pages.turn().as_bytes())?;
+            tally.needs_unicode = pages.needs_unicode;
+            return Ok(tally);
         }
     };
     let is_long = AtomicBool::new(false);
@@ -99,4 +102,13 @@ fn write_json(heading: &Heading, keys: &[String], batch: &Batch, out: &mut Vec<u
         out.push(b'}');
     }
     is_long
+}
+
+/// As a judge gives them: their count, and then one on each line.
+pub fn cases(cases: &Cases) -> String {
+    format!(
+        "{}\n{}",
+        cases.queries.len(),
+        String::from_iter(cases.queries.iter().map(|query| joined(query, " ") + "\n"))
+    )
 }

@@ -28,6 +28,15 @@ impl Spacing {
         }
     }
 
+    pub(crate) fn reverse(&mut self) {
+        match self {
+            &mut Spacing::Even { step, count, .. } => {
+                *self = Spacing::Even { first: self.value(count - 1), step: -step, count }
+            }
+            Spacing::Listed(values) => values.reverse(),
+        }
+    }
+
     pub(crate) fn ascending(self) -> Spacing {
         match self {
             Spacing::Even { step: step @ ..0, count, .. } => {

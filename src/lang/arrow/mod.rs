@@ -6,11 +6,13 @@ mod options;
 mod runs;
 mod scale;
 mod shape;
+mod takes;
 
 use std::fmt::{self, Display, Formatter};
 
 pub(crate) use runs::{Run, Segment};
 pub(crate) use shape::{Interval, Shape};
+pub(crate) use takes::Take;
 
 use super::eval::Env;
 use super::fault::{Fault, Faulty};

@@ -3,6 +3,7 @@
 use super::rows::Row;
 use crate::error::{Error, Result};
 use crate::games::{Description, Quantity};
+use crate::lang::Take;
 use crate::place::Place;
 use crate::prove::Formula;
 use crate::prove::guess::Candidate;
@@ -14,6 +15,8 @@ use crate::sweep::Domain;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Found {
+    /// The game as understood.
+    pub game: Description,
     /// The periods, and the words where segments prove them, of a list of moves with at most one free parameter.
     pub formula: Option<Formula>,
     /// A short formula for every position. Beside a `formula`, it is there only if its evidence is the better.
@@ -75,6 +78,9 @@ pub struct Guess {
     /// If the formula is made of them.
     pub(crate) rows: Vec<Row>,
     pub(crate) extent: Extent,
+    pub(crate) splits: bool,
+    /// The moves, if the formula is for every size of one heap and they are simple.
+    pub(crate) takes: Vec<Take>,
     /// A number in the rule that the table does not get well past.
     pub(crate) far_number: Option<u128>,
     /// Why a single list of moves has no period to give.

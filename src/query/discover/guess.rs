@@ -6,7 +6,7 @@ use super::rows::{Row, rows, whole_formula};
 use super::tables::{SAMPLE, Table};
 use crate::error::{Error, Result};
 use crate::games::{OUTCOMES, Quantity, outcome};
-use crate::lang::{Binary, Env, Expr, HEAP};
+use crate::lang::{Binary, Env, Expr, HEAP, SetExpression};
 use crate::place::Place;
 use crate::prove::guess::{Candidate, DEAREST, Guesser, LARGEST, Price, number};
 use crate::prove::{Effort, Formula};
@@ -174,6 +174,11 @@ impl<'a> Search<'a> {
             place.0.retain(|own| self.free.contains(&own.0));
             place
         };
+        let from_zero = self.whole.ranges().iter().any(|own| {
+            own.0 == self.whole.along()
+                && SetExpression::parse(&own.1).is_ok_and(|values| values.start().as_deref() == Some("0"))
+        });
+        let has_move = from_zero && self.whole.schema().has(Quantity::Move) && !self.whole.convention.draws;
         Ok(Guess {
             game: large.job.game.clone(),
             quantity,
@@ -191,6 +196,14 @@ impl<'a> Search<'a> {
             extent: self.whole.extent(names)?,
             far_number,
             no_period: None,
+            splits: self.splits(),
+            takes: self
+                .whole
+                .rule()
+                .arrow()
+                .filter(|_| has_move)
+                .and_then(|rule| rule.takes())
+                .unwrap_or_default(),
         })
     }
 

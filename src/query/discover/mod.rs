@@ -93,12 +93,13 @@ impl Discover {
     fn at(&self, point: &[i128], filters: &[String], proof: Proof, context: &Context) -> Result<Found> {
         let request = self.families.as_ref().map_or_else(|| self.request.clone(), |own| own.at(point));
         let request = Request { filters: filters.to_vec(), ..request };
+        let game = request.describe();
         let search = Search::new(&request, self.quantity, self.effort, context)?;
         let read = request.filter()?.as_deref().map_or(Ok(Vec::new()), Expression::names_in)?;
         let families =
             self.families.as_ref().filter(|own| read.iter().all(|name| own.fixed().contains(name)));
         let Some(question) = families.and_then(|own| own.question.as_ref()) else {
-            return Ok(Found { formula: None, guess: Some(search.run(None)?) });
+            return Ok(Found { game, formula: None, guess: Some(search.run(None)?) });
         };
         if !filters.is_empty() {
             search.check_has_point()?;
@@ -108,7 +109,11 @@ impl Discover {
                 let guess = search
                     .run(None)
                     .or_else(|other| Err(if other.is_fatal() { other } else { error.clone() }))?;
-                return Ok(Found { formula: None, guess: Some(Guess { no_period: Some(error), ..guess }) });
+                return Ok(Found {
+                    game,
+                    formula: None,
+                    guess: Some(Guess { no_period: Some(error), ..guess }),
+                });
             }
             formula => formula?,
         };
@@ -122,9 +127,9 @@ impl Discover {
                 if guess.evidence == Evidence::Proved
                     || (has_nothing && guess.evidence == Evidence::Fitted) =>
             {
-                Found { formula: Some(formula), guess: Some(guess) }
+                Found { game, formula: Some(formula), guess: Some(guess) }
             }
-            _ => Found { formula: Some(formula), guess: None },
+            _ => Found { game, formula: Some(formula), guess: None },
         })
     }
 }

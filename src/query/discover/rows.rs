@@ -30,6 +30,8 @@ pub(crate) struct Row {
     /// Whether its period is, by itself.
     pub(super) is_proved: bool,
     pub(crate) formula: Expr,
+    /// From heap 0, at least to the end of the first period.
+    pub(crate) values: Vec<i128>,
 }
 
 fn number(value: impl TryInto<i128>) -> Expr {
@@ -174,7 +176,7 @@ fn row(point: &Point, sequence: Quantity, quantity: Quantity, heap: &Expr) -> Re
     } else {
         term(heap, &values, cycle, saltus)
     };
-    Ok(Some(Row { place: point.place(), cycle, saltus, is_proved, formula }))
+    Ok(Some(Row { place: point.place(), cycle, saltus, is_proved, formula, values }))
 }
 
 /// `None` unless just one variable has many values, that is a coordinate, and each row has a short period along it.

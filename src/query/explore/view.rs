@@ -1,18 +1,16 @@
 //! The picture that suits a grid: one game folded, a map of heaps, or a map of periods.
 
-use std::ops::Range;
-
 use super::ranges::{Completed, ROW};
 use crate::error::{Error, Result};
 use crate::games::Quantity;
 use crate::query::heatmap::{HeapLayout, Heatmap, Xy};
 use crate::query::request::{HeapUse, Request};
 use crate::sequence::Periodicity;
-use crate::sweep::{Spacing, Variable};
+use crate::sweep::Variable;
 use crate::text::joined;
 
 /// In a larger grid the cells are too small for a line to go round them.
-const MOST_BOXED: Xy<u64> = Xy { x: 200, y: 150 };
+const MOST_MARKED: Xy<u64> = Xy { x: 200, y: 150 };
 
 /// More values than this, with no period to fold them by, are plotted against the heap.
 const LONGEST_FOLDED: u64 = 1000;
@@ -21,8 +19,8 @@ const LONGEST_FOLDED: u64 = 1000;
 pub(crate) enum View {
     /// The heaps of one game.
     Heaps,
-    /// A game to a row, with the columns of the first period in each row that has a proved one.
-    Rows(Vec<(u64, Range<u64>)>),
+    /// A game to a row, and whether the first period of some is marked.
+    Rows { has_marks: bool },
     /// A game to a cell, in the whole grid or in one slice of it.
     Games { is_slice: bool },
     /// The positions of a game with several coordinates, or one slice of them.
@@ -72,10 +70,7 @@ pub(super) fn picture(
         return Ok((map, View::Games { is_slice: !held.is_empty() }));
     }
     let map = Heatmap::new(job.clone(), sequence.name(), HeapLayout::Heaps)?;
-    let (size, heaps) = (map.size(), map.frame.axes.x.as_ref().filter(|own| own.name == job.along()));
-    let first_heap = heaps.and_then(|own| {
-        if let Spacing::Even { first, step: 1, .. } = own.spacing { Some(first) } else { None }
-    });
+    let (size, first_heap) = (map.size(), map.first_heap());
     if varying.is_empty() {
         let plain = HeapLayout::Folded((size.x.isqrt() / 10 * 10).max(ROW).min(size.x), None);
         let span = fold.map_or(plain, |(period, width)| HeapLayout::Folded(width, Some(period)));
@@ -83,14 +78,8 @@ pub(super) fn picture(
         let folds = first_heap.is_some() && size.y == 1 && !is_plotted;
         return Ok((if folds { Heatmap::new(map.job, sequence.name(), span)? } else { map }, View::Heaps));
     }
-    let mut boxes = Vec::new();
-    let is_readable = first_heap == Some(0) && size.x <= MOST_BOXED.x && size.y <= MOST_BOXED.y;
-    for (point, cycle) in
-        games.iter().filter(|_| is_readable).filter_map(|game| Some((game.0, game.1.proved()?)))
-    {
-        let [start, end] =
-            [0, cycle.period].map(|past| (cycle.preperiod + past).min(u128::from(size.x) + 1) as u64);
-        boxes.extend((start < size.x).then_some((map.frame.cell_of(point)?.y, start..end)));
-    }
-    Ok((map, View::Rows(boxes)))
+    let is_readable = first_heap == Some(0) && size.x <= MOST_MARKED.x && size.y <= MOST_MARKED.y;
+    let has_marks = is_readable
+        && games.iter().any(|game| game.1.proved().is_some_and(|cycle| cycle.preperiod < size.x.into()));
+    Ok((map, View::Rows { has_marks }))
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::cells::Meaning;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Needs, Quantity, Reading};
-use crate::lang::{Binary, Expr, Expression, Kind, Unary, Value, every_result};
+use crate::lang::{Binary, Env, Expr, Expression, Kind, Unary, Value, every_result};
 use crate::phrase::{Setting, phrase};
 use crate::sequence::UNKNOWN;
 use crate::sweep::{Block, Job, Point, Sweep};
@@ -22,6 +22,10 @@ pub(crate) struct Colour {
     pub(crate) plain: Option<Reading>,
     /// Where the results mix text and numbers: the numbers, which follow the texts as labels.
     numbers: Vec<i128>,
+    /// Whether it says that the game follows a formula, and does not only pick out some cells.
+    pub(crate) is_claim: bool,
+    /// The value that the losing positions have, if it tells them from all others.
+    pub(crate) losing: Option<i128>,
 }
 
 fn is_truth(node: &Kind) -> bool {
@@ -35,6 +39,16 @@ fn is_truth(node: &Kind) -> bool {
             )
         }
         _ => matches!(node, Kind::Unary(Unary::Not, _) | Kind::In(..)),
+    }
+}
+
+/// `period == k+1` is a claim, and `period == 2` and `period > k` are conditions.
+fn is_claim(node: &Kind) -> bool {
+    match node {
+        Kind::Binary(Binary::Iff | Binary::Implies, ..) => true,
+        Kind::Binary(Binary::Equal, a, b) => [a, b].iter().all(|side| !matches!(side.kind, Kind::Number(_))),
+        Kind::Binary(Binary::And | Binary::Or, a, b) => is_claim(&a.kind) || is_claim(&b.kind),
+        _ => false,
     }
 }
 
@@ -75,6 +89,8 @@ impl Colour {
             meaning,
             plain,
             numbers: Vec::new(),
+            is_claim: false,
+            losing: None,
         };
         if let Some(label) = &colour.expression.label {
             if !every_result(label, &|result| !matches!(result, Kind::Number(0))) {
@@ -87,7 +103,41 @@ impl Colour {
             }
             colour.meaning = Meaning::Labels(labels);
         }
+        colour.is_claim = (!colour.needs.values.is_empty() || !colour.needs.periods.is_empty())
+            && every_result(&colour.expression.number, &is_claim);
+        colour.losing = colour.value_of_losses(job);
         Ok(colour)
+    }
+
+    /// It is tried with nothing known but the values that say who wins.
+    fn value_of_losses(&self, job: &Job) -> Option<i128> {
+        let at = |value: i128| {
+            let mut slots = vec![UNKNOWN; job.scope.len() + self.expression.probes.len()];
+            for (slot, reading) in job.readings() {
+                slots[slot] = match reading {
+                    Reading::Value(Quantity::Win) => value.min(1),
+                    Reading::Value(Quantity::Lose) => (value == 0).into(),
+                    // In misère play a heap can win with no move.
+                    Reading::Value(Quantity::Move)
+                        if !job.game.convention.misere && !job.game.convention.draws =>
+                    {
+                        value
+                    }
+                    Reading::Value(Quantity::Grundy) => value,
+                    _ => UNKNOWN,
+                };
+            }
+            self.expression.value(Env { slots: &slots, steps: 1000 }).ok().map(|value| self.coded(value))
+        };
+        at(0).filter(|&losing| (1..=64).all(|value| at(value) != Some(losing)))
+    }
+
+    fn coded(&self, value: Value) -> i128 {
+        if let Value::Number(number) = value {
+            self.code(number, 0)
+        } else {
+            self.code(0, self.label_of(value))
+        }
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -157,11 +207,7 @@ impl Colour {
     }
 
     pub(super) fn at_point(&self, point: &Point) -> Result<i128> {
-        Ok(match self.unless_unproved(point)? {
-            None => UNKNOWN,
-            Some(Value::Number(number)) => self.code(number, 0),
-            Some(text) => self.code(0, self.label_of(text)),
-        })
+        Ok(self.unless_unproved(point)?.map_or(UNKNOWN, |value| self.coded(value)))
     }
 
     /// Replaces `values` with those of the block's cells; `spare` is working space.

@@ -27,11 +27,17 @@ fn known(value: i128) -> Option<i128> {
     (value != UNKNOWN).then_some(value)
 }
 
-pub(super) fn fill(job: &Job, frame: &Frame, colour: &Colour, tiling: Tiling) -> Result<Cells> {
+pub(super) fn fill(
+    job: &Job,
+    frame: &Frame,
+    colour: &Colour,
+    tiling: Tiling,
+    is_upward: bool,
+) -> Result<Cells> {
     let mut cells = Cells::new(tiling, &colour.meaning);
 
     Sweep::new(job, &colour.needs).run(
-        |point, outlet| visit(point, outlet, frame, colour, tiling),
+        |point, outlet| visit(point, outlet, frame, colour, tiling, is_upward),
         |patches: Patches, _| {
             patches.cells.into_iter().for_each(|(cell, value)| cells.add(cell, known(value)));
             patches.rows.iter().for_each(|(y, row)| cells.merge_row(*y, row));
@@ -47,14 +53,16 @@ fn visit(
     frame: &Frame,
     colour: &Colour,
     tiling: Tiling,
+    is_upward: bool,
 ) -> Result<()> {
-    let cell = frame.cell_of(point.variables())?;
+    let mut cell = frame.cell_of(point.variables())?;
+    cell.y = if is_upward { tiling.cells.y - 1 - cell.y } else { cell.y };
     if !point.job.has_heaps() || matches!(frame.span, HeapLayout::Points) {
         outlet.part.cells.push((cell, colour.at_point(point)?));
         return Ok(());
     }
     point.reaches_all()?;
-    let mut pen = Pen { outlet, colour, tiling, first_row: cell.y, row: None };
+    let mut pen = Pen { outlet, colour, tiling, first_row: cell.y, is_upward, row: None };
     let (mut values, mut spare): (Vec<i128>, Vec<i128>) = (Vec::new(), Vec::new());
     point.blocks(|block| {
         let start = frame.heaps.as_ref().map_or(Ok(None), |places| consecutive(block, places))?;
@@ -102,13 +110,18 @@ struct Pen<'a, 'o> {
     colour: &'a Colour,
     tiling: Tiling,
     first_row: u64,
+    is_upward: bool,
     /// The row of tiles being written, with one of its rows of cells.
     row: Option<(u64, Cells)>,
 }
 
 impl Pen<'_, '_> {
     fn cell(&self, place: u64) -> Xy<u64> {
-        Xy { x: place % self.tiling.cells.x, y: self.first_row + place / self.tiling.cells.x }
+        let rows = place / self.tiling.cells.x;
+        Xy {
+            x: place % self.tiling.cells.x,
+            y: if self.is_upward { self.first_row - rows } else { self.first_row + rows },
+        }
     }
 
     fn lift(&mut self) {

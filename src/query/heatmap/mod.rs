@@ -11,13 +11,15 @@ pub use cells::{Cells, Meaning, Tile, Xy};
 pub(crate) use frame::HeapLayout;
 pub(crate) use scatter::Scatter;
 
+use std::ops::Range;
+
 use super::request::{HeapUse, Request};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Needs, Quantity};
 use crate::limits::Limits;
 use crate::phrase::{Phrase, Setting, phrase};
 use crate::sequence::{Cycle, Periodicity};
-use crate::sweep::{Context, Job};
+use crate::sweep::{Context, Job, Spacing};
 use colour::Colour;
 use frame::Frame;
 
@@ -141,6 +143,11 @@ impl Heatmap {
 
     /// Computes every cell, and sums up `pool` of them in each tile.
     pub fn cells(&self, pool: Xy<u64>) -> Result<Cells> {
+        self.cells_turned(pool, false)
+    }
+
+    /// The same, with the last row first if it `is_upward`.
+    pub(crate) fn cells_turned(&self, pool: Xy<u64>, is_upward: bool) -> Result<Cells> {
         let tiling = Tiling { cells: self.size(), pool: Xy { x: pool.x.max(1), y: pool.y.max(1) } };
         let (Xy { x, y }, memory) =
             (tiling.tiles(), self.job.context.limits.memory.max(Limits::DEFAULT.memory));
@@ -148,7 +155,40 @@ impl Heatmap {
             return Err(Error::input(format!("{x} by {y} tiles do not fit in memory"))
                 .help("pool more cells in each"));
         }
-        fill::fill(&self.job, &self.frame, &self.colour, tiling)
+        fill::fill(&self.job, &self.frame, &self.colour, tiling, is_upward)
+    }
+
+    /// The first heap of each row, if those are consecutive heaps of one game.
+    pub(crate) fn first_heap(&self) -> Option<i128> {
+        let heaps = self
+            .frame
+            .axes
+            .x
+            .as_ref()
+            .filter(|own| own.name == self.job.along() && matches!(self.frame.span, HeapLayout::Heaps))?;
+        if let Spacing::Even { first, step: 1, .. } = heaps.spacing { Some(first) } else { None }
+    }
+
+    /// Each row that has a proved period, with the columns of the first whole one that begins in the picture.
+    pub(crate) fn first_periods(&self) -> Result<Vec<(u64, Range<u64>)>> {
+        let first = self.first_heap().ok_or_else(|| {
+            Error::input(phrase![Setting::MarkPeriod, " needs a row of consecutive heaps for each game"])
+                .help(phrase![
+                    "give the heap a plain range, as in n=0..99; ",
+                    Setting::Fold,
+                    " period marks one game's by itself"
+                ])
+        })?;
+        let (sequence, width) = (self.sequence(), u128::from(self.size().x));
+        self.job.gather(&Needs::periods(&[sequence]), usize::MAX, |point| {
+            let Some(Cycle { preperiod, period }) = point.solved().periodicity(sequence).proved() else {
+                return Ok(None);
+            };
+            let start = preperiod + (first as u128).saturating_sub(preperiod).next_multiple_of(period)
+                - first as u128;
+            let row = self.frame.cell_of(point.variables())?.y;
+            Ok((start < width).then(|| (row, start as u64..(start + period).min(width + 1) as u64)))
+        })
     }
 
     /// The quantity whose period it is folded by.
@@ -157,7 +197,12 @@ impl Heatmap {
     }
 
     /// Each cell's smallest winning move, or `without_moving`, where a cell is one heap and that is known.
-    pub(crate) fn winning_moves(&self, tiling: Tiling, without_moving: i128) -> Result<Option<Cells>> {
+    pub(crate) fn winning_moves(
+        &self,
+        tiling: Tiling,
+        without_moving: i128,
+        is_upward: bool,
+    ) -> Result<Option<Cells>> {
         if tiling.is_pooled()
             || !self.job.has_heaps()
             || self.job.rule.moves(self.job.game.convention).is_none()
@@ -165,7 +210,7 @@ impl Heatmap {
             return Ok(None);
         }
         let moves = Colour::new(&self.job, &format!("win and move == 0 ? {without_moving} : move"))?;
-        match fill::fill(&self.job, &self.frame, &moves, tiling) {
+        match fill::fill(&self.job, &self.frame, &moves, tiling, is_upward) {
             Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
             cells => cells.map(Some),
         }

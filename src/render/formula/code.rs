@@ -1,18 +1,39 @@
 //! A formula as constant-time functions in C or Python, ready to paste into a solution.
 
 use super::claim::{period_branches, shape_branches};
-use super::notation::{Notation, Style};
+use super::notation::{Notation, Style, bracketed};
 use super::report::verdict;
+use super::solution::{self, Take};
 use crate::algebra::Polynomial;
 use crate::error::{Error, Result};
 use crate::games::subtraction::Values;
+use crate::games::{Description, Quantity};
 use crate::phrase::{Setting, phrase};
-use crate::prove::{Formula, Linear, Periods, Piece, Shape};
+use crate::prove::{Formula, Linear, MoveForm, Periods, Piece, Shape, listed_moves};
 use crate::sequence::{Evidence, Letter};
 use crate::text::{joined, printable};
 
 /// Constant-time functions for C and C++. It fails unless every case is proved or fitted.
 pub fn c(formula: &Formula) -> Result<String> {
+    in_c(formula, None)
+}
+
+/// A program that answers queries about this `game`.
+pub(super) fn whole(formula: &Formula, is_c: bool, game: &Description) -> Result<String> {
+    if formula.complete().map(|()| formula.evidence())? != Evidence::Proved {
+        return Err(Error::undecided(
+            "undecided: only the periods are fitted, so no program can say who wins",
+        )
+        .help(phrase!["leave out ", Setting::Main]));
+    }
+    if is_c {
+        in_c(formula, Some(game))
+    } else {
+        Ok(Coder::new(formula, Style::Python).program(None, Some(game)))
+    }
+}
+
+fn in_c(formula: &Formula, game: Option<&Description>) -> Result<String> {
     formula.complete()?;
     let Some(largest) = largest_in_64_bits(formula) else {
         return Err(Error::input("this formula's numbers do not fit in C's 64 bits").help(phrase![
@@ -25,12 +46,13 @@ pub fn c(formula: &Formula) -> Result<String> {
     let fits = formula.family.parameter.is_none() || largest == i128::from(i64::MAX);
     Ok(coder.program(
         (!fits).then(|| format!("Nothing overflows for {} <= {largest}.", coder.notation.parameter)),
+        game,
     ))
 }
 
 /// The same for Python.
 pub fn python(formula: &Formula) -> Result<String> {
-    formula.complete().map(|()| Coder::new(formula, Style::Python).program(None))
+    formula.complete().map(|()| Coder::new(formula, Style::Python).program(None, None))
 }
 
 /// The largest k at which no term, nor any sum of terms, overflows.
@@ -42,8 +64,11 @@ fn largest_in_64_bits(formula: &Formula) -> Option<i128> {
         .filter_map(|case| case.shape())
         .flat_map(Shape::pieces)
         .map(|piece| piece.end.into());
-    let all: Vec<Polynomial> =
-        periods.flat_map(|Periods { preperiod, period }| [preperiod, period]).chain(ends).collect();
+    let all: Vec<Polynomial> = periods
+        .flat_map(|Periods { preperiod, period }| [preperiod, period])
+        .chain(ends)
+        .chain(listed_moves(formula).into_iter().flatten().map(Polynomial::from))
+        .collect();
     let fits = |k: i128| {
         let size = |p: &Polynomial| {
             p.coefficients.iter().rev().try_fold(0_i128, |sum, c| sum.checked_mul(k)?.checked_add(c.abs()))
@@ -70,7 +95,59 @@ impl<'a> Coder<'a> {
         Coder { formula, notation, is_c: style == Style::C }
     }
 
-    fn program(&self, note: Option<String>) -> String {
+    /// Moves among which is the smallest that wins. A higher power does what 1 or the base does.
+    fn takes(&self) -> Option<Vec<Take>> {
+        let (family, linear) = (&self.formula.family, |own: Linear| self.notation.linear(own));
+        let take = |guard: Option<String>, size: String| Take { guard, size, up_to: None };
+        let MoveForm::Interval(low, high) = family.moves else {
+            return Some(
+                listed_moves(self.formula)?.into_iter().map(|size| take(None, linear(size))).collect(),
+            )
+            .filter(|all: &Vec<Take>| !all.is_empty());
+        };
+        // The least that reaches the block of losing heaps below, or else empties the heap.
+        let first = match (family.misere, family.overshoot) {
+            (false, false) => Linear::ZERO,
+            (true, false) => low,
+            (true, true) => Linear::ZERO.shifted(1),
+            (false, true) => high.shifted(1),
+        };
+        let period = high.after(Linear::ZERO.after(low));
+        let within = format!("{} % {}", self.notation.difference("n", first), bracketed(linear(period)));
+        let sizes = [linear(low), self.notation.difference(&within, low.shifted(-1))]
+            .into_iter()
+            .chain(family.overshoot.then(|| "n".to_string()));
+        let (and, has_moves) =
+            (if self.is_c { "&&" } else { "and" }, format!("{} <= {}", linear(low), linear(high)));
+        Some(
+            sizes
+                .enumerate()
+                .map(|(index, size)| {
+                    take(
+                        Some(if index == 0 {
+                            has_moves.clone()
+                        } else {
+                            format!(
+                                "{has_moves} {and} {} <= {size} {and} {size} <= {}",
+                                linear(low),
+                                linear(high)
+                            )
+                        }),
+                        size,
+                    )
+                })
+                .collect(),
+        )
+    }
+
+    /// With a `game`, it is a whole program.
+    fn program(&self, note: Option<String>, game: Option<&Description>) -> String {
+        let arguments = Vec::from_iter(
+            ["n"]
+                .into_iter()
+                .chain(self.formula.family.parameter.as_ref().map(|_| self.notation.parameter))
+                .map(String::from),
+        );
         let (formula, name) = (self.formula, self.notation.parameter);
         let renamed =
             (name != formula.parameter()).then(|| format!("{name} stands for {}.", formula.parameter()));
@@ -94,12 +171,24 @@ impl<'a> Coder<'a> {
             } else {
                 functions.push(self.function("wins", true, self.branch(branches)));
             }
+            let needs_move =
+                game.is_none_or(|game| game.built_in.is_some_and(|own| own.judge_words.is_none()));
+            functions.extend(self.takes().filter(|_| needs_move).map(|takes| {
+                solution::winning_move(self.is_c, &arguments, &takes, formula.family.overshoot)
+            }));
         }
-        for (name, branches) in period_branches(formula, self.notation) {
+        let quantity = if self.notation.values == Values::Grundy { Quantity::Grundy } else { Quantity::Lose };
+        functions.extend(game.map(|game| solution::main(self.is_c, game, &arguments, quantity)));
+        for (name, branches) in period_branches(formula, self.notation).into_iter().filter(|_| game.is_none())
+        {
             let branches = branches.into_iter().map(|(test, value)| (test, vec![self.give(&value)]));
             functions.push(self.function(name, false, self.branch(branches.collect())));
         }
-        format!("{comment}\n{}", functions.join(if self.is_c { "\n" } else { "\n\n" }))
+        format!(
+            "{comment}\n{}{}",
+            solution::includes(self.is_c && game.is_some()),
+            functions.join(if self.is_c { "\n" } else { "\n\n" })
+        )
     }
 
     fn function(&self, name: &str, of_heap: bool, body: Vec<String>) -> String {

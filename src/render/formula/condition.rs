@@ -37,6 +37,19 @@ impl Notation<'_> {
         format!("`{}`, where `{name} = {place}`", self.heaps_in_terms_of(name, letter, shape, residues))
     }
 
+    /// The same, with a name for the place unless the cycle is a fixed word.
+    pub(super) fn defined_heaps_with(self, letter: Letter, shape: &Shape, residues: &Residues) -> String {
+        let name = self.place_names()[0];
+        if shape.period.is_constant() {
+            return self.named_heaps_with(letter, shape, residues, name);
+        }
+        format!(
+            "`{}`, where `{name} = {}`",
+            self.heaps_in_terms_of(name, letter, shape, residues),
+            self.place(shape)
+        )
+    }
+
     /// Two names that the parameter does not have.
     pub(super) fn place_names(self) -> [&'static str; 2] {
         [if self.parameter == "m" { "j" } else { "m" }, if self.parameter == "r" { "j" } else { "r" }]
@@ -45,7 +58,7 @@ impl Notation<'_> {
     /// Where in the cycle heap n falls.
     pub(super) fn place(self, shape: &Shape) -> String {
         let origin = if shape.preperiod == shape.period { Linear::ZERO } else { shape.preperiod };
-        format!("{} % {}", self.difference("n", origin), bracketed(self.linear(shape.period)))
+        format!("{} % {}", self.difference(self.heap, origin), bracketed(self.linear(shape.period)))
     }
 
     pub(super) fn heaps_in_terms_of(
@@ -55,10 +68,10 @@ impl Notation<'_> {
         shape: &Shape,
         residues: &Residues,
     ) -> String {
-        let mut options = self.within(&shape.lead_in, "n", None, letter, residues);
+        let mut options = self.within(&shape.lead_in, self.heap, None, letter, residues);
         let in_cycle = match shape.fixed_cycle().filter(|word| word.len() <= LISTED_CYCLE) {
             Some(word) => Vec::from_iter(self.in_run(
-                "n",
+                self.heap,
                 shape.preperiod,
                 &word[..root_length(word)],
                 letter,
@@ -69,7 +82,7 @@ impl Notation<'_> {
         if shape.preperiod == Linear::ZERO {
             options = in_cycle;
         } else if !in_cycle.is_empty() {
-            let mut tests = vec![format!("n >= {}", self.linear(shape.preperiod))];
+            let mut tests = vec![format!("{} >= {}", self.heap, self.linear(shape.preperiod))];
             match in_cycle.as_slice() {
                 [only] => tests.extend_from_slice(only),
                 _ => tests.push(format!("({})", any(&in_cycle))),

@@ -1,15 +1,18 @@
 //! What `discover` found, by either method.
 
 use super::page::Page;
-use super::{claim, code, guess, json, program, report, smt};
+use super::{claim, code, guess, guess_paper, json, program, report, smt};
 use crate::error::{Error, Result};
-use crate::query::Found;
+use crate::query::{Found, Guess};
 use crate::render::markup::Markup;
 use crate::render::smt::verdicts_smt;
 use crate::sequence::Evidence;
 
 /// A longer formula is left out of a survey's row.
 const BRIEF: usize = 400;
+
+const GUESS_PARTS: [fn(&mut Page, &Guess); 3] =
+    [guess_paper::result, guess_paper::periods, guess_paper::proved];
 
 /// What a formula is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +26,10 @@ pub enum Product {
     C,
     /// Functions for Python.
     Python,
+    /// A whole program in C, which is also C++. It reads a count, and then one query a line.
+    CProgram,
+    /// The same in Python.
+    PythonProgram,
     /// One line that `check` accepts.
     Claim,
 }
@@ -34,6 +41,9 @@ pub fn found(found: &Found, product: Product) -> Result<String> {
         Product::Json => Ok(json::json(formula)),
         Product::C => code::c(formula),
         Product::Python => code::python(formula),
+        Product::CProgram | Product::PythonProgram => {
+            code::whole(formula, product == Product::CProgram, &found.game)
+        }
         Product::Claim => claim::claim(formula).map(|claim| claim + "\n"),
     };
     let Some(guess) = &found.guess else {
@@ -44,7 +54,11 @@ pub fn found(found: &Found, product: Product) -> Result<String> {
         Product::Report(markup) => {
             let mut page = Page::new(markup);
             page.title(&guess.game.to_string());
-            guess::with_body(page, guess)
+            if markup == Markup::Text || guess.evidence == Evidence::None {
+                return Ok(guess::with_body(page, guess));
+            }
+            GUESS_PARTS.into_iter().for_each(|write| write(&mut page, guess));
+            page.finish()
         }
         Product::Json => format!(
             "{:#}\n",
@@ -56,8 +70,11 @@ pub fn found(found: &Found, product: Product) -> Result<String> {
             let own = guess.claim().ok_or_else(guess::none)?;
             periods().map_or(format!("{own}\n"), |periods| format!("({own}) and ({})\n", periods.trim_end()))
         }
+        Product::CProgram | Product::PythonProgram => {
+            program::text(guess, product == Product::CProgram, true)?
+        }
         Product::C | Product::Python => {
-            program::text(guess, product == Product::C)?
+            program::text(guess, product == Product::C, false)?
                 + &periods().map_or(String::new(), |periods| format!("\n{periods}"))
         }
     })
@@ -85,10 +102,27 @@ pub fn brief(found: &Found) -> String {
     claims.find(|own| own.len() <= BRIEF).unwrap_or_default()
 }
 
-/// The report in Markdown without its title, for a longer document.
-pub(crate) fn found_section(found: &Found) -> String {
-    let guessed = found.guess.as_ref().map(|own| guess::with_body(Page::new(Markup::Markdown), own));
-    guessed.or(found.formula.as_ref().map(report::section)).unwrap_or_default()
+/// In Markdown, for a longer document: the result, the periods and the proof. Any may be empty.
+pub(crate) fn found_sections(found: &Found) -> [String; 3] {
+    let written = |write: &dyn Fn(&mut Page)| {
+        let mut page = Page::new(Markup::Markdown);
+        write(&mut page);
+        page.finish()
+    };
+    match (&found.guess, &found.formula) {
+        (Some(guess), _) if guess.evidence != Evidence::None => {
+            GUESS_PARTS.map(|write| written(&|page| write(page, guess)))
+        }
+        (None, Some(formula)) if formula.evidence() == Evidence::Proved => {
+            super::paper::PARTS.map(|write| written(&|page| write(page, formula)))
+        }
+        (_, formula) => {
+            let body = |formula| {
+                format!("## Formula\n\n{}", report::with_body(Page::new(Markup::Markdown), formula))
+            };
+            [String::new(), String::new(), formula.as_ref().map_or(String::new(), body)]
+        }
+    }
 }
 
 /// A few lines of plain text.

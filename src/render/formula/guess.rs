@@ -7,13 +7,9 @@ use crate::error::Error;
 use crate::games::Quantity;
 use crate::place::Place;
 use crate::query::{Guess, Row, Verdict};
+use crate::render::maths::spaced;
 use crate::sequence::Evidence;
 use crate::text::{counted, joined, shortened};
-
-/// With room round the divisions, which readers would otherwise take to bind most tightly.
-fn spaced(formula: &impl ToString) -> String {
-    formula.to_string().replace('%', " % ").replace('/', " / ")
-}
 
 fn statement(guess: &Guess, quantity: Quantity, formula: &str) -> String {
     let has_sides = guess.game.has_sides;

@@ -20,13 +20,14 @@ pub(super) enum Style {
 #[derive(Clone, Copy)]
 pub(super) struct Notation<'a> {
     pub(super) parameter: &'a str,
+    pub(super) heap: &'a str,
     pub(super) values: Values,
     pub(super) style: Style,
 }
 
 impl<'a> Notation<'a> {
     pub(super) fn new(formula: &'a Formula, style: Style) -> Notation<'a> {
-        Notation { parameter: formula.parameter(), values: formula.family.values, style }
+        Notation { parameter: formula.parameter(), heap: "n", values: formula.family.values, style }
     }
 
     pub(super) fn polynomial(self, polynomial: &Polynomial) -> String {
@@ -148,13 +149,24 @@ impl<'a> Notation<'a> {
                 .into_iter()
                 .map(|(letters, times)| (letters, times.map(|times| times.to_string())))
         };
-        for piece in pieces {
+        let mut skipped = 0;
+        for (index, piece) in pieces.iter().enumerate() {
             if !piece.repeats {
-                loose.extend(&piece.word);
+                loose.extend(&piece.word[std::mem::take(&mut skipped)..]);
                 continue;
             }
             let spare = spare_letters(piece, residues).unwrap_or(0);
-            let whole = piece.extent().shifted(-(spare as i128));
+            let mut whole = piece.extent().shifted(-(spare as i128));
+            // W W^(k-1) is W^k.
+            while loose.ends_with(&piece.word) {
+                loose.truncate(loose.len() - piece.word.len());
+                whole = whole.shifted(piece.word.len() as i128);
+            }
+            if let Some(next) = pieces.get(index + 1).filter(|next| spare == 0 && !next.repeats) {
+                skipped = next.word.chunks(piece.word.len()).take_while(|own| *own == piece.word).count()
+                    * piece.word.len();
+                whole = whole.shifted(skipped as i128);
+            }
             let copies = Polynomial::reduced(vec![whole.offset, whole.slope], piece.word.len() as i128);
             parts.extend(plain(&std::mem::replace(&mut loose, piece.word[..spare].to_vec())));
             parts.push((piece.word.clone(), Some(bracketed(self.polynomial(&copies)))));

@@ -1,31 +1,45 @@
 //! A write-up in plain text, Markdown or LaTeX. In the text given to it, `backticks` mark formulas.
 
 use crate::render::markup::Markup;
+use crate::render::maths;
 
 /// Plain text is wrapped to this width, between words of prose only.
 const WIDTH: usize = 100;
 const FIRST_COLUMN: usize = 50;
-/// LaTeX may break a word of letters after this many.
-const UNBROKEN: usize = 12;
-
 /// A LaTeX table with more rows, or more characters in a row, would not fit the page.
 const TABULAR_ROWS: usize = 30;
-const TABULAR_WIDTH: usize = 48;
+const TABULAR_WIDTH: usize = 56;
+
+/// A document that loads amsthm, or defines its own, keeps those.
+const ENVIRONMENTS: &str = r"\ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi
+\ifdefined\proof\else\newenvironment{proof}{\par\medskip\noindent\emph{Proof.}}{\nobreak\hfill\rule{1ex}{1ex}\par\medskip}\fi
+";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Environment {
+    Theorem,
+    Proof,
+}
 
 pub(super) struct Page {
-    markup: Markup,
+    pub(super) markup: Markup,
     blocks: Vec<String>,
+    has_environments: bool,
 }
 
 impl Page {
     pub(super) fn new(markup: Markup) -> Page {
-        Page { markup, blocks: Vec::new() }
+        Page { markup, blocks: Vec::new(), has_environments: false }
     }
 
     pub(super) fn finish(self) -> String {
         let body = self.blocks.join("\n");
+        if self.markup != Markup::Latex {
+            return body;
+        }
         // Formulas cannot be hyphenated, so justified lines would overflow.
-        if self.markup == Markup::Latex { format!("{{\\raggedright\n{body}\\par}}\n") } else { body }
+        let environments = if self.has_environments { ENVIRONMENTS } else { "" };
+        format!("{}{environments}{{\\raggedright\n{body}\\par}}\n", self.markup.engine_note(&body))
     }
 
     /// A user's own text, in which backticks mean nothing.
@@ -38,12 +52,25 @@ impl Page {
         let text = self.inline(text);
         self.blocks.push(match self.markup {
             Markup::Text => format!("{text}\n"),
-            Markup::Markdown => format!("##{} {text}\n", "#".repeat(level)),
-            Markup::Latex if level > 1 => {
-                format!("\\medskip\\noindent\\textbf{{{text}}}\\par\\nopagebreak\n")
-            }
-            Markup::Latex => format!("\\subsubsection*{{{text}}}\n"),
+            Markup::Markdown => format!("#{} {text}\n", "#".repeat(level)),
+            Markup::Latex if level > 1 => format!("\\medskip\\noindent\\emph{{{text}.}}\\nopagebreak\n"),
+            Markup::Latex => format!("\\paragraph{{{text}.}}\n"),
         });
+    }
+
+    /// What `write` adds is the theorem, or its proof.
+    pub(super) fn within(&mut self, environment: Environment, write: impl FnOnce(&mut Page)) {
+        let [name, heading] =
+            if environment == Environment::Theorem { ["theorem", "Result"] } else { ["proof", "Proof"] };
+        if self.markup != Markup::Latex {
+            self.heading(1, heading);
+            return write(self);
+        }
+        let first = self.blocks.len();
+        write(self);
+        let body = self.blocks.split_off(first).join("\n");
+        self.blocks.push(format!("\\begin{{{name}}}\n{body}\\end{{{name}}}\n"));
+        self.has_environments = true;
     }
 
     pub(super) fn paragraph(&mut self, text: &str) {
@@ -60,8 +87,7 @@ impl Page {
         };
         let head = match self.markup {
             Markup::Text => wrapped(head),
-            Markup::Markdown => self.inline(head),
-            Markup::Latex => format!("\\smallskip\\noindent {}", self.inline(head)),
+            Markup::Markdown | Markup::Latex => self.inline(head),
         };
         let lines: String = lines.iter().map(|line| format!("{bullet}{}\n", self.inline(line))).collect();
         self.blocks.push(format!("{head}\n{before}{lines}{after}"));
@@ -69,7 +95,11 @@ impl Page {
 
     /// Every cell is a formula or a plain word.
     pub(super) fn table(&mut self, header: &[&str], rows: &[Vec<String>]) {
-        if self.markup != Markup::Latex {
+        if self.markup == Markup::Markdown {
+            let cells = |row: &Vec<String>| Vec::from_iter(row.iter().map(|cell| self.inline(cell)));
+            return self.blocks.push(self.markup.marked_up(header, &Vec::from_iter(rows.iter().map(cells))));
+        }
+        if self.markup == Markup::Text {
             // One long list in the first column would push the others off the screen, so it goes last.
             let turn = usize::from(rows.iter().any(|row| row[0].chars().count() > FIRST_COLUMN));
             let plain = |cells: Vec<&str>| -> Vec<String> {
@@ -88,7 +118,7 @@ impl Page {
                 rows.iter().map(|row| line(row.iter().map(String::as_str).collect())).collect();
             let (columns, head) = ("l".repeat(header.len()), line(header.to_vec()));
             return self.blocks.push(format!(
-                "\\smallskip\\begin{{tabular}}{{{columns}}}\n{head}\\hline\n{body}\\end{{tabular}}\n"
+                "\\begin{{center}}\n\\begin{{tabular}}{{{columns}}}\n{head}\\hline\n{body}\\end{{tabular}}\n\\end{{center}}\n"
             ));
         }
         // A row to a paragraph: unlike a tabular, that breaks across lines and pages.
@@ -107,8 +137,7 @@ impl Page {
         let part = |(index, part): (usize, &str)| match self.markup {
             _ if index % 2 == 0 => self.markup.escape(part),
             Markup::Text => part.to_owned(),
-            Markup::Markdown => format!("`{part}`"),
-            Markup::Latex => format!("${}$", math(part)),
+            markup => maths::typeset(part, markup),
         };
         text.split('`').enumerate().map(part).collect()
     }
@@ -130,113 +159,4 @@ fn wrapped(text: &str) -> String {
         }
     }
     lines.join("\n")
-}
-
-/// A formula in LaTeX's math mode, with no package needed.
-fn math(formula: &str) -> String {
-    let formula = formula.replace(" not in ", " ∉ ");
-    let mut out: Vec<String> = Vec::new();
-    let mut after_operand = false;
-    for token in formula.split(' ') {
-        let operator = operator(token);
-        if operator.is_none() && after_operand {
-            out.push(r"\penalty900\;".to_owned());
-        }
-        out.push(operator.map_or_else(|| operand(token), str::to_owned));
-        after_operand = operator.is_none();
-    }
-    out.join(" ")
-}
-
-fn operator(token: &str) -> Option<&str> {
-    Some(match token {
-        "%" => r"\bmod",
-        "==" => "=",
-        "!=" => r"\ne",
-        "<=" | "≤" => r"\le",
-        ">=" | "≥" => r"\ge",
-        "≡" => r"\equiv",
-        "≢" => r"\not\equiv",
-        "in" => r"\in",
-        "∉" => r"\notin",
-        "xor" => r"\oplus",
-        "?" => r"\mathrel{?}",
-        "where" => r"\mathrel{\;\mathrm{where}\;}\allowbreak",
-        "and" => r"\mathrel{\;\mathrm{and}\;}\penalty100{}",
-        "or" => r"\mathrel{\;\mathrm{or}\;}\allowbreak",
-        "=" | "<" | ">" | "+" | "-" | "/" | ":" => token,
-        _ => return None,
-    })
-}
-
-fn operand(token: &str) -> String {
-    let mut out = String::new();
-    let mut rest = token;
-    while let Some(first) = rest.chars().next() {
-        let run = |text: &str, test: fn(char) -> bool| text.find(|c: char| !test(c)).unwrap_or(text.len());
-        let name = |c: char| c.is_alphanumeric() && !"²³⁴".contains(c) || c == '_';
-        let mut taken = first.len_utf8();
-        match first {
-            '^' => {
-                let power = &rest[1..];
-                let length = if power.starts_with('(') { closing(power) + 1 } else { run(power, name) };
-                let inner = if power.starts_with('(') { &power[1..length - 1] } else { &power[..length] };
-                out += &format!("^{{{}}}", operand(inner));
-                taken += length;
-            }
-            'L' | 'W' | '0'..='9' => {
-                let whole = run(rest, |c| matches!(c, 'L' | 'W' | '0'..='9'));
-                taken = whole.min(UNBROKEN);
-                let (letters, pause) = (&rest[..taken], if taken < whole { r"\allowbreak " } else { "" });
-                out += &if first.is_ascii_digit() {
-                    format!("{letters}{pause}")
-                } else {
-                    format!(r"\mathrm{{{letters}}}{pause}")
-                };
-            }
-            '²' | '³' | '⁴' => {
-                out += &format!("^{}", 2 + "²³⁴".chars().take_while(|&c| c != first).count())
-            }
-            _ if name(first) => {
-                taken = run(rest, name);
-                out += &match &rest[..taken] {
-                    "mod" => r"\mathrm{mod}".to_owned(),
-                    letter if taken == 1 && first != '_' => letter.to_owned(),
-                    word => format!(r"\textit{{{}}}", Markup::Latex.escape(word)),
-                };
-            }
-            '{' | '}' => out.extend(['\\', first]),
-            '…' => out += r"\ldots ",
-            '*' | '·' => out += r"\cdot ",
-            _ => out.push(first),
-        }
-        rest = &rest[taken..];
-    }
-    out
-}
-
-/// The index of the bracket that closes the first.
-fn closing(text: &str) -> usize {
-    let mut depth: i32 = 0;
-    let closes = |c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0
-    };
-    text.find(closes).unwrap_or(text.len() - 1)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn formulas_become_math() {
-        assert_eq!(math("n % (k+1) != k"), r"n \bmod (k+1) \ne k");
-        assert_eq!(
-            math("((LW)^((k-1)/2) W^k)…"),
-            r"((\mathrm{LW})^{(k-1)/2} \penalty900\; \mathrm{W}^{k})\ldots "
-        );
-        assert_eq!(math("4*max_take²+3"), r"4\cdot \textit{max\_take}^2+3");
-        assert_eq!(math("n not in {1}"), r"n \notin \{1\}");
-    }
 }

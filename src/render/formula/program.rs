@@ -1,6 +1,7 @@
 //! A guessed formula as functions in C or Python. Its terms are never negative, so `/` and `%` need no care.
 
 use super::guess::{evidence, none};
+use super::solution::{self, Take};
 use crate::error::Result;
 use crate::games::Quantity;
 use crate::lang::{Binary, Expr, Kind, Unary};
@@ -31,8 +32,8 @@ const HELPERS: [(&str, &str, &str); 9] = [
 ];
 
 /// Functions whose arguments are the free variables. It fails as undecided if there is no formula.
-pub(super) fn text(guess: &Guess, is_c: bool) -> Result<String> {
-    Program { guess, is_c, used: Vec::new(), tables: Vec::new() }.text()
+pub(super) fn text(guess: &Guess, is_c: bool, is_whole: bool) -> Result<String> {
+    Program { guess, is_c, used: Vec::new(), tables: Vec::new() }.text(is_whole)
 }
 
 /// The largest size of any part of `expr`, and that of its value, where the variables have these sizes.
@@ -130,7 +131,10 @@ impl Program<'_> {
 
     fn expr(&mut self, expr: &Expr) -> String {
         match &expr.kind {
-            Kind::Variable { name, .. } => argument(name),
+            Kind::Variable { name, .. } => {
+                let fixed = self.guess.tested.iter().find(|own| own.name == *name && own.is_number);
+                fixed.map_or_else(|| argument(name), |own| format!("({})", own.text()))
+            }
             Kind::Unary(Unary::Not, operand) => {
                 format!("{}({})", if self.is_c { "!" } else { "not " }, self.expr(operand))
             }
@@ -211,7 +215,7 @@ impl Program<'_> {
         format!("{result} {name}({declared}) {{\n{ignored}    {body}\n}}\n")
     }
 
-    fn text(mut self) -> Result<String> {
+    fn text(mut self, is_whole: bool) -> Result<String> {
         let (guess, is_c) = (self.guess, self.is_c);
 
         let formula = guess.formula.as_ref().ok_or_else(none)?;
@@ -225,6 +229,12 @@ impl Program<'_> {
                 .map(|(name, own)| format!("{declared}{name} = {}{end}\n    ", self.expr(own))),
         );
         let give = |value: String| format!("{defined}return {value}{end}");
+        let take = |own: &crate::lang::Take| Take {
+            guard: own.guard.as_ref().map(|guard| self.expr(guard)),
+            size: self.operand(Binary::Or, &own.size, false),
+            up_to: own.up_to.as_ref().map(|size| self.operand(Binary::Or, size, false)),
+        };
+        let takes = Vec::from_iter(guess.takes.iter().filter(|_| !is_whole).map(take));
         let helpers = HELPERS.iter().filter(|own| self.used.contains(&own.0)).map(|&(name, c, python)| {
             let arguments = if c.contains(" y ") { &["x", "y"][..] } else { &["x"] };
             self.function(
@@ -249,6 +259,11 @@ impl Program<'_> {
         };
         functions.extend(wins.map(|wins| self.function("int", "wins", &arguments, &give(wins))));
 
+        functions.extend(
+            (!takes.is_empty())
+                .then(|| solution::winning_move(is_c, &arguments, &takes, guess.game.convention.overshoot)),
+        );
+        functions.extend(is_whole.then(|| solution::main(is_c, &guess.game, &arguments, guess.quantity)));
         let verdict = format!("nimscope discover: {}.", evidence(guess).0.replace('≥', ">="));
         let heap = &guess.extent.along;
         let far =
@@ -259,6 +274,10 @@ impl Program<'_> {
             .chain(is_c.then_some(limit));
         let comment =
             String::from_iter(lines.map(|line| format!("{} {line}\n", if is_c { "//" } else { "#" })));
-        Ok(format!("{comment}\n{}", functions.join(if is_c { "\n" } else { "\n\n" })))
+        Ok(format!(
+            "{comment}\n{}{}",
+            solution::includes(is_c && is_whole),
+            functions.join(if is_c { "\n" } else { "\n\n" })
+        ))
     }
 }

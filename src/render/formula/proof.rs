@@ -1,12 +1,14 @@
 //! The proof in words, in the two steps that every editorial uses.
 
 use super::notation::{Notation, Style, bracketed, class_name, short_list};
-use super::page::Page;
+use super::page::{Environment, Page};
 use crate::games::subtraction::Values;
 use crate::phrase::Setting;
 use crate::prove::{
-    Argument, Case, Formula, Linear, MoveForm, Proof, ResidueArgument, Shape, Steps, has_method, listed_moves,
+    Argument, Case, Formula, Linear, MoveForm, Proof, ResidueArgument, Residues, Shape, Steps, has_method,
+    listed_moves,
 };
+use crate::render::markup::Markup;
 use crate::sequence::{Evidence, Letter};
 use crate::text::joined;
 
@@ -26,8 +28,8 @@ pub(super) fn write(page: &mut Page, formula: &Formula) {
         return;
     }
     if !has_method(&formula.family) {
-        return if formula.proof == Proof::Always {
-            by_residues(page, formula)
+        return if formula.proof == Proof::Always || page.markup != Markup::Text {
+            page.within(Environment::Proof, |page| by_residues(page, formula))
         };
     }
     let items = formula.arguments.as_ref().map_or(Vec::new(), |arguments| items(formula, &proved, arguments));
@@ -43,18 +45,18 @@ pub(super) fn write(page: &mut Page, formula: &Formula) {
             Setting::Proof
         ));
     }
-    page.heading(1, "Proof");
-    for item in &items {
-        match item {
-            Item::Heading(text) => page.heading(2, text),
-            Item::Text(head, lines) => page.item(head, lines),
+    page.within(Environment::Proof, |page| {
+        for item in &items {
+            match item {
+                Item::Heading(text) => page.heading(2, text),
+                Item::Text(head, lines) => page.item(head, lines),
+            }
         }
-    }
+    });
 }
 
 /// For one game whose moves are too many to list.
 fn by_residues(page: &mut Page, formula: &Formula) {
-    page.heading(1, "Proof");
     let Some((ResidueArgument { residues, moves }, period)) =
         formula.by_residues.as_ref().zip(formula.period(1))
     else {
@@ -102,12 +104,38 @@ fn items(formula: &Formula, proved: &[&Case], arguments: &[Option<Vec<Argument>>
         MoveForm::List(_) | MoveForm::Other => {}
     }
     let Some(moves) = listed_moves(formula) else { return items };
+    if let Some(Item::Text(principle, _)) = items.first_mut() {
+        *principle += " Below, `n'` is the heap that a move leaves.";
+    }
     for (case, found) in proved.iter().zip(arguments) {
         match found.as_ref().zip(case.shape()) {
             Some((found, shape)) => {
-                items.extend(found.iter().flat_map(|argument| {
-                    Writer { formula, notation, moves: &moves, shape, argument }.items()
-                }));
+                // Classes that win by the same moves share one argument.
+                let mut left = Vec::from_iter(found);
+                while let Some(&first) = left.first() {
+                    let strategies =
+                        |own: &Argument| Vec::from_iter(own.steps.iter().map(|steps| steps.strategy.clone()));
+                    let mut shared =
+                        Vec::from_iter(left.extract_if(.., |own| strategies(own) == strategies(first)));
+                    let mut all = Residues::join(&Vec::from_iter(
+                        shared.iter().flat_map(|own| own.residues.classes(0)),
+                    ));
+                    if all.len() > 1 {
+                        left.extend(shared.split_off(1));
+                        all = vec![first.residues.clone()];
+                    }
+                    items.extend(
+                        Writer {
+                            formula,
+                            notation,
+                            moves: &moves,
+                            shape,
+                            residues: &all[0],
+                            arguments: &shared,
+                        }
+                        .items(),
+                    );
+                }
             }
             None => items.push(Item::Text(
                 format!("For {} the steps are too long to write out.", class_name(formula, &case.residues)),
@@ -182,17 +210,23 @@ fn interval(formula: &Formula, notation: Notation, low: Linear, high: Linear) ->
     vec![Item::Text(head, steps)]
 }
 
+fn uses(shape: &Shape, letter: Letter) -> bool {
+    shape.pieces().any(|piece| piece.word.contains(&letter))
+}
+
 struct Writer<'a> {
     formula: &'a Formula,
     notation: Notation<'a>,
     moves: &'a [Linear],
     shape: &'a Shape,
-    argument: &'a Argument,
+    residues: &'a Residues,
+    arguments: &'a [&'a Argument],
 }
 
 impl Writer<'_> {
     fn items(&self) -> Vec<Item> {
-        let (formula, Argument { residues, from, steps }) = (self.formula, self.argument);
+        let (formula, residues) = (self.formula, self.residues);
+        let from = &self.arguments.iter().map(|own| own.from).max().unwrap_or(0);
         let name = self.notation.parameter;
         let mut items: Vec<Item> = Vec::new();
         if formula.family.parameter.is_some() {
@@ -210,30 +244,55 @@ impl Writer<'_> {
         }
         if !self.shape.period.is_constant() {
             sentences.push(format!(
-                "Let `{} = {}`.",
+                "Let `{0} = {1}`, and `{0}'` the same for `n'`.",
                 self.notation.place_names()[0],
                 self.notation.place(self.shape)
             ));
         }
         items.extend((!sentences.is_empty()).then(|| Item::Text(sentences.join(" "), Vec::new())));
-        items.extend(steps.iter().flat_map(|steps| self.two_steps(steps)));
+        items.extend((0..self.arguments[0].steps.len()).flat_map(|index| self.two_steps(index)));
         items
     }
 
-    fn heaps(&self, letter: Letter, shape: &Shape) -> String {
-        let residues = &self.argument.residues;
+    /// A `mark` follows the names, to tell the heap after a move.
+    fn heaps(&self, letter: Letter, shape: &Shape, residues: &Residues, mark: &str) -> String {
+        let [heap, place, other] = ["n", self.notation.place_names()[0], self.notation.place_names()[1]]
+            .map(|name| format!("{name}{mark}"));
+        let notation = Notation { heap: &heap, ..self.notation };
         if shape.preperiod == self.shape.preperiod && !self.shape.period.is_constant() {
-            return format!(
-                "`{}`",
-                self.notation.heaps_in_terms_of(self.notation.place_names()[0], letter, shape, residues)
-            );
+            return format!("`{}`", notation.heaps_in_terms_of(&place, letter, shape, residues));
         }
-        self.notation.named_heaps_with(letter, shape, residues, self.notation.place_names()[1])
+        notation.named_heaps_with(letter, shape, residues, &other)
     }
 
-    fn two_steps(&self, steps: &Steps) -> Vec<Item> {
-        let Steps { value, landings, strategy } = steps;
-        let these = self.heaps(*value, self.shape);
+    /// What the move with this index leaves from a heap of the value with that `step`, for each class in which that differs.
+    fn landing(&self, step: usize, index: usize) -> String {
+        let size = self.notation.linear(self.moves[index]);
+        let classes = Residues::by_key(
+            self.arguments.iter().map(|own| (&own.steps[step].landings[index], &own.residues)),
+        );
+        let leaves = |(shape, residues): &(&Shape, Residues)| {
+            let heaps = if uses(shape, 1) {
+                self.heaps(1, shape, residues, "'")
+            } else {
+                "nothing, as it is too many,".into()
+            };
+            if classes.len() > 1 {
+                format!("{heaps} if {}", class_name(self.formula, residues))
+            } else {
+                heaps
+            }
+        };
+        match &classes[..] {
+            [(shape, _)] if !uses(shape, 1) => format!("`{size}` is too many to take"),
+            _ => format!("taking `{size}` leaves {}", joined(classes.iter().map(leaves), "; ")),
+        }
+    }
+
+    fn two_steps(&self, step: usize) -> Vec<Item> {
+        let Steps { value, strategy, .. } = &self.arguments[0].steps[step];
+        let heaps = |letter: Letter, shape: &Shape| self.heaps(letter, shape, self.residues, "");
+        let these = heaps(*value, self.shape);
         let (first, second) = match self.notation.values {
             Values::Outcome => (
                 format!("Step 1. From a losing heap, one with {these}, every move leaves a winning one:"),
@@ -248,26 +307,18 @@ impl Writer<'_> {
                 ),
             ),
         };
-        let uses = |shape: &Shape, letter: Letter| shape.pieces().any(|piece| piece.word.contains(&letter));
-        let landing = |(&step, shape): (&Linear, &Shape)| -> String {
-            let step = self.notation.linear(step);
-            if uses(shape, 1) {
-                format!("taking `{step}` leaves {}", self.heaps(1, shape))
-            } else {
-                format!("`{step}` is too many to take")
-            }
-        };
         let choice = |letter: Letter| match self.moves.get(usize::from(letter) - 1) {
             Some(&step) => {
-                format!("take `{}` if {}", self.notation.linear(step), self.heaps(letter, strategy))
+                format!("take `{}` if {}", self.notation.linear(step), heaps(letter, strategy))
             }
-            None => format!("there is no move if {}", self.heaps(letter, strategy)),
+            None => format!("there is no move if {}", heaps(letter, strategy)),
         };
         let choices: Vec<String> = (1..=self.moves.len() as Letter + 1)
             .filter(|&letter| uses(strategy, letter))
             .map(choice)
             .collect();
-        let first: Item = Item::Text(first, self.moves.iter().zip(landings).map(landing).collect());
+        let first: Item =
+            Item::Text(first, (0..self.moves.len()).map(|index| self.landing(step, index)).collect());
         std::iter::once(first).chain((!choices.is_empty()).then_some(Item::Text(second, choices))).collect()
     }
 }

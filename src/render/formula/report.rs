@@ -24,18 +24,17 @@ const SUMMARY_LINES: usize = 6;
 pub fn report(formula: &Formula, markup: Markup) -> String {
     let mut page = Page::new(markup);
     page.title(&formula.family.title);
-    with_body(page, formula)
+    if markup == Markup::Text || formula.evidence() != Evidence::Proved {
+        return with_body(page, formula);
+    }
+    super::paper::PARTS.into_iter().for_each(|write| write(&mut page, formula));
+    page.finish()
 }
 
 impl Display for Formula {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         out.write_str(&report(self, Markup::Text))
     }
-}
-
-/// The report in Markdown without its title, for a longer document. Its own headings start at `###`.
-pub(crate) fn section(formula: &Formula) -> String {
-    with_body(Page::new(Markup::Markdown), formula)
 }
 
 /// A few lines of plain text.
@@ -80,7 +79,7 @@ pub(crate) fn summary(formula: &Formula) -> Vec<String> {
     lines.iter().map(|line| line.replace('`', "")).collect()
 }
 
-fn with_body(mut page: Page, formula: &Formula) -> String {
+pub(super) fn with_body(mut page: Page, formula: &Formula) -> String {
     let notation = Notation::new(formula, Style::Paper);
     if formula.cases.len() > FEW_CASES {
         let row = |((evidence, periods), residues): (Outline, Residues)| -> Vec<String> {
@@ -163,7 +162,7 @@ fn details(notation: Notation, case: &Case) -> Vec<String> {
     }
 }
 
-fn write_exceptions(page: &mut Page, formula: &Formula, notation: Notation) {
+pub(super) fn write_exceptions(page: &mut Page, formula: &Formula, notation: Notation) {
     let Some(last) = formula.exceptions.last() else { return };
     let name = notation.parameter;
     page.paragraph(&format!(
@@ -234,7 +233,7 @@ pub(super) fn verdict(formula: &Formula) -> String {
 }
 
 /// How the evidence was come by, and what was tried where there is no proof.
-fn grounds(formula: &Formula) -> Vec<String> {
+pub(super) fn grounds(formula: &Formula) -> Vec<String> {
     let name = formula.parameter();
     let (mut threshold, mut held_out): (Option<i128>, Vec<i128>) = (None, Vec::new());
     for case in formula.cases.iter().filter(|_| formula.family.parameter.is_some()) {

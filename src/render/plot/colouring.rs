@@ -35,6 +35,12 @@ pub(super) struct Colouring<'a> {
     pub(super) bar: Option<Bar>,
     /// Entries for unknown values and for points outside the grid, if the picture has any.
     pub(super) marks: Vec<Swatch>,
+    /// What the guide's lines mean; empty if there are none.
+    pub(super) guide: String,
+    /// In place of the note on pooling.
+    note: Option<String>,
+    /// Texts that were given for the legend, and that it has no place for.
+    pub(super) spare: usize,
     pub(super) unknown: Rgb,
     outside: Rgb,
 }
@@ -61,7 +67,45 @@ impl<'a> Colouring<'a> {
                     label: label.into(),
                 })
                 .collect();
-        Colouring { picture, heading, swatches, bar, marks, unknown, outside }
+        let guide = picture.guide.as_ref().map_or(String::new(), |guide| guide.label.clone());
+        let note = picture.legend.as_ref().and(picture.pooling_note("pixel"));
+        let mut all =
+            Colouring { picture, heading, swatches, bar, marks, guide, note, spare: 0, unknown, outside };
+        all.reword();
+        all
+    }
+
+    /// The given texts replace its own in their order. With none but empty ones, there is no legend.
+    fn reword(&mut self) {
+        let Some(given) = &self.picture.legend else { return };
+        let is_hidden = self.is_hidden();
+        let labels =
+            self.swatches.iter_mut().map(|own| &mut own.1).chain(&mut self.marks).map(|own| &mut own.label);
+        let mut texts = Vec::from_iter(
+            [&mut self.heading]
+                .into_iter()
+                .chain(labels)
+                .chain([&mut self.guide])
+                .chain(&mut self.note)
+                .filter(|text| !text.is_empty()),
+        );
+        texts.iter_mut().filter(|_| is_hidden).for_each(|text| text.clear());
+        self.spare = given.len().saturating_sub(texts.len());
+        texts.into_iter().zip(given).for_each(|(text, own)| text.clone_from(own));
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.picture.legend.as_ref().is_some_and(|given| given.iter().all(String::is_empty))
+    }
+
+    pub(super) fn shown_bar(&self) -> Option<&Bar> {
+        self.bar.as_ref().filter(|_| !self.is_hidden())
+    }
+
+    /// How many cells one `unit` holds, if that is more than one.
+    pub(super) fn note(&self, unit: &str) -> Option<String> {
+        let given = self.note.clone().filter(|_| self.note != self.picture.pooling_note("pixel"));
+        given.or(self.picture.pooling_note(unit)).filter(|note| !note.is_empty())
     }
 
     /// The legend's entries, other than the bar.
@@ -143,6 +187,17 @@ fn legend(picture: &Picture) -> (String, Vec<(i128, Swatch)>, Option<Bar>) {
             let bar = bar(Scale::share(largest_share()), &palette.for_outcomes(), 1.0, 0.0);
             ("share of losing heaps".to_owned(), Vec::new(), bar)
         }
+        (Meaning::Truth, pooled) if !picture.is_claim => {
+            let palette = palette.for_condition(picture.losing != Some(0));
+            match pooled {
+                false => (quantity.clone(), pair(palette, ["false", "true"]), None),
+                true => (
+                    format!("share of cells where this is false: {quantity}"),
+                    Vec::new(),
+                    bar(Scale::share(1.0), &palette, 1.0, 0.0),
+                ),
+            }
+        }
         (Meaning::Truth, false) => (quantity.clone(), pair(palette.for_truth(), ["false", "true"]), None),
         // The bar starts well away from true, so that one counterexample among thousands of cells shows.
         (Meaning::Truth, true) => {
@@ -157,7 +212,8 @@ fn legend(picture: &Picture) -> (String, Vec<(i128, Swatch)>, Option<Bar>) {
         }
         (Meaning::Labels(labels), pooled) => {
             let used = used_labels(picture, labels.len());
-            let swatches = used.iter().zip(palette.labels(used.len()));
+            let losing = used.iter().position(|&at| Some(at as i128) == picture.losing);
+            let swatches = used.iter().zip(palette.labels(used.len(), losing));
             let heading = if pooled { "colours are mixed by their shares" } else { "" };
             (
                 heading.into(),
@@ -177,7 +233,9 @@ fn legend(picture: &Picture) -> (String, Vec<(i128, Swatch)>, Option<Bar>) {
         }
         (Meaning::Number, pooled) => match few_values(picture) {
             Some(values) => {
-                let swatches = values.iter().zip(palette.steps(values.len()));
+                let swatches = values.iter().zip(
+                    palette.numbers(values.len(), values.iter().position(|&own| Some(own) == picture.losing)),
+                );
                 (
                     quantity.clone(),
                     swatches.map(|(&v, colour)| swatch(v, colour, &numeral(v))).collect(),
@@ -185,10 +243,22 @@ fn legend(picture: &Picture) -> (String, Vec<(i128, Swatch)>, Option<Bar>) {
                 )
             }
             None => {
-                let scale = Scale::fitting(measures);
+                let losing = picture.losing.filter(|&own| {
+                    !pooled && palette.is_fitting() && cells.tiles().any(|tile| tile == Tile::Value(own))
+                });
+                let scale = Scale::fitting(|| {
+                    measures().filter(|&own| losing.is_none_or(|losing| own != losing as f64))
+                });
+                let dark = losing.map(|own| {
+                    swatch(own, palette::LOSING, &format!("{}: the player to move loses", numeral(own)))
+                });
                 let mean = if pooled { "mean of " } else { "" };
                 let log = if let Scale::Logarithmic { .. } = scale { " (logarithmic scale)" } else { "" };
-                (format!("{mean}{quantity}{log}"), Vec::new(), bar(scale, palette, 0.0, 1.0))
+                (
+                    format!("{mean}{quantity}{log}"),
+                    Vec::from_iter(dark),
+                    bar(scale, palette, losing.map_or(0.0, |_| palette::WINNING_FROM), 1.0),
+                )
             }
         },
     }

@@ -1,40 +1,30 @@
-//! Measuring, wrapping and rasterising text in DejaVu Sans, which is built in so that every machine draws the
-//! same pixels. plotters' own rasteriser drops each glyph's side bearing, which makes words uneven.
+//! Measuring, wrapping and rasterising text. plotters' own rasteriser drops each glyph's side bearing, which makes words
+//! uneven.
 
-use std::collections::BTreeSet;
-use std::sync::LazyLock;
-
-use ab_glyph::{Font as _, FontRef, GlyphId, PxScale, point};
+use ab_glyph::{Font as _, GlyphId, PxScale, point};
 use unicode_width::UnicodeWidthChar;
 
+use super::faces::Faces;
 use crate::text::printable;
 
-static REGULAR: LazyLock<FontRef<'static>> = LazyLock::new(|| load(dejavu::sans::regular()));
-static BOLD: LazyLock<FontRef<'static>> = LazyLock::new(|| load(dejavu::sans::bold()));
-
-fn load(bytes: &'static [u8]) -> FontRef<'static> {
-    FontRef::try_from_slice(bytes).expect("the built-in font is valid")
-}
-
-/// DejaVu's design grid has this many units to the em.
-const UNITS: f32 = 2048.0;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Font {
+#[derive(Clone, Copy)]
+pub(super) struct Font<'a> {
     /// Pixels to the em.
     pub(super) size: i32,
     pub(super) bold: bool,
+    pub(super) faces: &'a Faces,
 }
 
-impl Font {
-    pub(super) fn regular(size: i32) -> Font {
-        Font { size, bold: false }
-    }
+/// One character of a line.
+pub(super) struct Glyph {
+    pub(super) letter: char,
+    pub(super) face: usize,
+    pub(super) id: GlyphId,
+    /// Its distance from the start of the line.
+    pub(super) at: f32,
+}
 
-    fn face(self) -> &'static FontRef<'static> {
-        if self.bold { &BOLD } else { &REGULAR }
-    }
-
+impl Font<'_> {
     pub(super) fn line_height(self) -> i32 {
         self.size * 7 / 5
     }
@@ -44,18 +34,22 @@ impl Font {
         (self.size * 73 + 100) / 200
     }
 
-    /// Each glyph with its distance from the start of the line, and the line's width.
-    fn set(self, text: &str) -> (Vec<(GlyphId, f32)>, f32) {
-        let (face, scale) = (self.face(), self.size as f32 / UNITS);
-        let mut glyphs: Vec<(GlyphId, f32)> = Vec::new();
-        let mut pen = 0.0;
-        for c in text.chars() {
-            let glyph = face.glyph_id(c);
-            pen += glyphs.last().map_or(0.0, |&(before, _)| face.kern_unscaled(before, glyph)) * scale;
-            glyphs.push((glyph, pen));
-            // An SVG viewer finds another font for what this one lacks, and wide scripts take a whole em.
-            let is_wide = glyph.0 == 0 && c.width() == Some(2);
-            pen += if is_wide { UNITS } else { face.h_advance_unscaled(glyph) } * scale;
+    /// The glyphs of a line, and its width.
+    pub(super) fn set(self, text: &str) -> (Vec<Glyph>, f32) {
+        let (mut glyphs, mut pen) = (Vec::<Glyph>::new(), 0.0);
+        for letter in text.chars() {
+            let (face, id) = self.faces.glyph(letter, self.bold);
+            let own = &self.faces.all[face];
+            let scale = self.size as f32 / own.units();
+            pen += glyphs
+                .last()
+                .filter(|before| before.face == face)
+                .map_or(0.0, |before| own.glyphs.kern_unscaled(before.id, id))
+                * scale;
+            glyphs.push(Glyph { letter, face, id, at: pen });
+            // An SVG viewer finds another font for what these lack, and wide scripts take a whole em.
+            let is_wide = id.0 == 0 && letter.width() == Some(2);
+            pen += if is_wide { own.units() } else { own.glyphs.h_advance_unscaled(id) } * scale;
         }
         (glyphs, pen)
     }
@@ -71,10 +65,11 @@ impl Font {
 
     /// Calls `plot` with each pixel of `text`, measured from the start of its baseline, and its coverage.
     pub(super) fn rasterise(self, text: &str, mut plot: impl FnMut(i32, i32, f32)) {
-        let scale = PxScale::from(self.size as f32 * self.face().height_unscaled() / UNITS);
-        for (glyph, pen) in self.set(text).0 {
+        for Glyph { face, id, at, .. } in self.set(text).0 {
+            let face = &self.faces.all[face];
+            let scale = PxScale::from(self.size as f32 * face.glyphs.height_unscaled() / face.units());
             if let Some(outline) =
-                self.face().outline_glyph(glyph.with_scale_and_position(scale, point(pen, 0.0)))
+                face.glyphs.outline_glyph(id.with_scale_and_position(scale, point(at, 0.0)))
             {
                 let corner = outline.px_bounds().min;
                 outline
@@ -102,10 +97,4 @@ pub(super) fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
         lines.push(line);
     }
     lines
-}
-
-/// Those of `chars` that the font has no glyph for, each once.
-pub(super) fn missing(chars: impl Iterator<Item = char>) -> String {
-    let lacking: BTreeSet<char> = chars.filter(|&c| !c.is_control() && REGULAR.glyph_id(c).0 == 0).collect();
-    lacking.into_iter().collect()
 }

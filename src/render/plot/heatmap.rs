@@ -1,25 +1,31 @@
 //! From a heatmap's typed axes and colour to a picture with its words, in any medium.
 
 use super::axis::{Axis, numeral};
+use super::colouring::Colouring;
+use super::faces::Faces;
 use super::guide::Guide;
 use super::html::{Readout, WINS_WITHOUT_MOVING};
-use super::palette::Palette;
 use super::size::Size;
 use super::terminal::Window;
 use super::{Picture, html, png, svg, terminal};
+use super::{PictureStyle, pdf};
 use crate::error::{Error, Result};
 use crate::games::{Quantity, Reading};
+use crate::phrase::{Setting, phrase};
 use crate::query::{Cells, Exploration, HeapLayout, Heatmap, Meaning, Scatter, Tiling, View, Xy};
 use crate::render::behaviour::sequence_name;
 use crate::sequence::{Cycle, WIN_LOSE};
 use crate::sweep::{Domain, Variable};
-use crate::text::{joined, shortened};
+use crate::text::{counted, joined, shortened};
 
 /// A rule or an expression longer than this is cut short in a title or a legend.
 const LONGEST_QUOTE: usize = 160;
 
 /// The marks of a scatter plot, which are a few pixels wide.
 const MOST_MARKS: Xy<u64> = Xy { x: 700, y: 400 };
+
+/// Half of it, in half a column, is the least that journals take.
+const PAPER_FONT_SIZE: f64 = 12.0;
 
 /// What a picture is drawn as.
 #[derive(Clone, Copy, Debug)]
@@ -29,26 +35,12 @@ pub enum Medium {
     Png,
     /// An image whose text is real text.
     Svg,
+    /// A figure for a paper.
+    Pdf,
     /// A web page, with zoom and a readout of each cell.
     Html,
     /// Text that fits this window.
     Terminal(Window),
-}
-
-/// How a picture looks.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct PictureStyle {
-    /// Pixels to a cell in an image. By default it suits a page, summing up cells that outnumber the pixels.
-    pub cell: Option<u32>,
-    /// Only the cells, except on a web page.
-    pub bare: bool,
-    /// In place of one that names the game.
-    pub title: Option<String>,
-    /// The colours.
-    pub palette: Palette,
-    /// For a win and a loss.
-    pub letters: Option<[char; 2]>,
 }
 
 /// A finished picture.
@@ -63,60 +55,108 @@ pub struct Drawing {
 
 /// Computes as many tiles as the medium shows, and draws them.
 pub fn picture(map: &Heatmap, medium: Medium, style: &PictureStyle) -> Result<Drawing> {
-    draw(map, medium, style, |_| {})
+    draw(map, medium, style, style.mark_period, None)
 }
 
-/// The picture of an exploration, with a box round each row's first period, so that its growth can be seen.
+/// The picture of an exploration, with brackets round each row's first period, so that its growth can be seen.
 pub fn exploration_picture(found: &Exploration, medium: Medium, style: &PictureStyle) -> Result<Drawing> {
-    draw(&found.heatmap, medium, style, |picture| {
-        if let View::Rows(boxes) = &found.view
-            && !boxes.is_empty()
-        {
-            let label = "one period of the row, which then repeats".to_string();
-            picture.guide = Some(Guide::boxes(boxes.iter().cloned(), found.heatmap.size().x, label));
-            let laws = found.behaviours.last().and_then(|last| last.laws(&found.asked.completed.varying));
-            picture.subtitle.extend(laws.map(|laws| format!(" {laws}.")));
-        }
-    })
+    let has_marks = matches!(found.view, View::Rows { has_marks: true });
+    let laws = found
+        .behaviours
+        .last()
+        .filter(|_| has_marks)
+        .and_then(|last| last.laws(&found.asked.completed.varying));
+    draw(&found.heatmap, medium, style, has_marks || style.mark_period, laws)
 }
 
+/// Puts in the caller's own words, and turns it over if that is asked.
+fn restyle(picture: &mut Picture, style: &PictureStyle) {
+    let texts = [
+        (&mut picture.title, &style.title),
+        (&mut picture.subtitle, &style.subtitle),
+        (&mut picture.axes.x.title, &style.xlabel),
+        (&mut picture.axes.y.title, &style.ylabel),
+    ];
+    texts.into_iter().for_each(|(text, given)| given.iter().for_each(|given| text.clone_from(given)));
+    if style.y_up && !picture.is_scatter {
+        picture.axes.y.spacing.reverse();
+        picture.guide.iter_mut().for_each(|guide| guide.turn_over(picture.axes.y.spacing.count()));
+    }
+}
+
+/// `remark` is a sentence for the subtitle.
 fn draw(
     map: &Heatmap,
     medium: Medium,
     style: &PictureStyle,
-    annotate: impl Fn(&mut Picture),
+    marks_periods: bool,
+    remark: Option<String>,
 ) -> Result<Drawing> {
+    if style.font_size.is_some_and(|points| !(2.0..=24.0).contains(&points)) {
+        return Err(Error::input(phrase![Setting::FontSize, " is in points, from 2 to 24"])
+            .help("10 suits a whole column of a paper, and 12 to 14 half of one"));
+    }
+    let mut notes = Vec::new();
+    let periods = marks_periods.then(|| map.first_periods()).transpose()?;
+    notes.extend(
+        periods
+            .as_ref()
+            .filter(|own| own.is_empty() && style.mark_period)
+            .map(|_| "no row has a proved period that begins in the picture".to_string()),
+    );
     let marks = match medium {
         Medium::Terminal(window) => {
             Xy { x: window.size.x.saturating_sub(16), y: window.size.y.saturating_sub(10).min(30) }
         }
         _ => MOST_MARKS,
     };
-    let is_scatter = map.is_long_sequence() && !style.bare && style.cell.is_none();
+    let is_scatter = map.is_long_sequence() && !marks_periods && !style.bare && style.cell.is_none();
     let scatter =
         is_scatter.then(|| map.scatter(marks).map(|scatter| scattered(map, scatter, style))).transpose()?;
     let (axes, cells) = scatter
         .as_ref()
         .map_or_else(|| (axes(map), map.size()), |own| (own.axes.clone(), own.cells.tiling().cells));
     let picture = |tiling: Tiling| {
-        let mut picture =
-            scatter.map_or_else(|| map.cells(tiling.pool).map(|cells| worded(map, cells, style)), Ok)?;
-        annotate(&mut picture);
+        let mut picture = scatter.map_or_else(
+            || map.cells_turned(tiling.pool, style.y_up).map(|cells| worded(map, cells, style)),
+            Ok,
+        )?;
+        if let Some(periods) = periods.filter(|own| !own.is_empty() && !matches!(medium, Medium::Terminal(_)))
+        {
+            picture.guide = Some(Guide::brackets(
+                periods,
+                map.size().x,
+                "one period of the row, which then repeats".into(),
+            ));
+        }
+        picture.subtitle.extend(remark.map(|remark| format!(" {remark}.")));
+        restyle(&mut picture, style);
+        let spare = style.legend.as_ref().map_or(0, |_| Colouring::of(&picture).spare);
+        notes.extend(
+            (spare > 0).then(|| format!("the legend has no place for the last {}", counted(spare, "text"))),
+        );
         Ok::<_, Error>(picture)
     };
-    let (bytes, notes) = match medium {
-        Medium::Png | Medium::Svg => {
+    let (bytes, note) = match medium {
+        Medium::Png | Medium::Svg | Medium::Pdf => {
             let size = style.cell.map_or(
                 Ok(if is_scatter { Size::of_marks(cells) } else { Size::fitting(cells) }),
                 |pixels| Size::exact(cells, pixels.max(1)),
             )?;
-            let picture = picture(size.tiling)?;
+            let mut picture = picture(size.tiling)?;
+            // An SVG names no font of this machine, and so is the same on all.
+            if !style.bare && !matches!(medium, Medium::Svg) {
+                picture.find_glyphs();
+            }
             let pooling = picture.pooling_note("pixel").filter(|_| style.bare);
-            let missing = Some(picture.missing_glyphs()).filter(|missing| !missing.is_empty() && !style.bare);
-            let boxes = missing.map(|own| {
-                format!("the built-in font shows boxes for {own}; .svg and .html use the reader's fonts")
-            });
+            let boxes = Some(String::from_iter(&picture.faces.missing)).filter(|own| !own.is_empty()).map(|own| {
+format!("no font here has {own}, so boxes stand in; install fonts-noto-cjk (Chinese, Japanese, Korean) or fonts-noto-core (most other scripts), or name a font with {}", Setting::Font)
+});
             match medium {
+                Medium::Pdf => {
+                    picture.font_size = picture.font_size.or(Some(PAPER_FONT_SIZE));
+                    (pdf::render(&picture, size, style.bare)?, pooling.or(boxes))
+                }
                 Medium::Svg => (svg::render(&picture, size, style.bare)?.into_bytes(), pooling),
                 _ => (png::render(&picture, size, style.bare)?, pooling.or(boxes)),
             }
@@ -125,7 +165,7 @@ fn draw(
             let tiling = html::tiling(cells);
             let (picture, moves) = (
                 picture(tiling)?,
-                if is_scatter { None } else { map.winning_moves(tiling, WINS_WITHOUT_MOVING)? },
+                if is_scatter { None } else { map.winning_moves(tiling, WINS_WITHOUT_MOVING, style.y_up)? },
             );
             let readout = Readout {
                 fixed: &map.frame.fixed,
@@ -142,7 +182,8 @@ fn draw(
             (terminal::render(&picture, window, style.bare).into_bytes(), note)
         }
     };
-    Ok(Drawing { bytes, notes: Vec::from_iter(notes) })
+    notes.extend(note);
+    Ok(Drawing { bytes, notes })
 }
 
 fn quote(text: &str) -> String {
@@ -186,19 +227,19 @@ fn worded(map: &Heatmap, cells: Cells, style: &PictureStyle) -> Picture {
         Some(Reading::Value(Quantity::Draw)) => ("Draws in".into(), "draw".into()),
         Some(Reading::Period(sequence)) => length(sequence, "period"),
         Some(Reading::Preperiod(sequence)) => length(sequence, "preperiod"),
+        None if *map.meaning() == Meaning::Truth && !map.colour.is_claim => {
+            ("Where a condition is true in".into(), quote(map.colour.text()))
+        }
         None if *map.meaning() == Meaning::Truth => {
             ("Where a claim holds in".into(), quote(map.colour.text()))
         }
         _ => ("A map of".into(), quote(map.colour.text())),
     };
     Picture {
-        title: style.title.clone().unwrap_or_else(|| {
-            format!(
-                "{title} {}",
-                game.title
-                    .map_or_else(|| format!("the {} {}", game.kind[0], quote(&game.rule)), String::from)
-            )
-        }),
+        title: format!(
+            "{title} {}",
+            game.title.map_or_else(|| format!("the {} {}", game.kind[0], quote(&game.rule)), String::from)
+        ),
         subtitle: subtitle(map, &axes),
         axes,
         quantity,
@@ -208,6 +249,11 @@ fn worded(map: &Heatmap, cells: Cells, style: &PictureStyle) -> Picture {
         palette: style.palette.0.clone(),
         guide: end_of_preperiod(map),
         is_scatter: false,
+        is_claim: map.colour.is_claim,
+        losing: map.colour.losing,
+        legend: style.legend.clone(),
+        font_size: style.font_size,
+        faces: Faces::new(style.font.as_ref()),
     }
 }
 
@@ -217,7 +263,7 @@ fn scattered(map: &Heatmap, Scatter { axes, cells }: Scatter, style: &PictureSty
     let title = if map.sequence() == Quantity::Grundy { "Grundy value" } else { "score" };
     picture.axes.x.spacing = axes.x;
     picture.axes.y = Axis { name: picture.quantity, title: title.into(), spacing: axes.y };
-    Picture { quantity: "heaps under one mark".into(), is_scatter: true, ..picture }
+    Picture { quantity: "heaps under one mark".into(), is_scatter: true, losing: None, ..picture }
 }
 
 fn capitalised(text: &str) -> String {

@@ -36,24 +36,44 @@ pub(super) fn draw(
         scene.paragraph(&colouring.heading, flow.column, font, INK);
         flow.column.y += font.size / 4;
     }
-    if let Some(bar) = &colouring.bar {
+    if let Some(bar) = colouring.shown_bar() {
         draw_bar(scene, flow.column, bar, font);
     }
     // A number or a label is its own letter, and would only be said twice.
     let has_letters = matches!(picture.meaning, Meaning::Outcome | Meaning::Truth);
-    for (at, Swatch { colour, letter, label }) in colouring.entries().enumerate() {
+    for (at, Swatch { colour, letter, label }) in
+        colouring.entries().enumerate().filter(|own| !own.1.label.is_empty())
+    {
         let key = flow.entry(scene, label);
         scene.fill(key, *colour);
         scene.frame(key, 1, FAINT_INK);
         if marks == CellMarks::Letters && (has_letters || at >= colouring.swatches.len()) {
-            scene.write(letter, key.centre(), Anchor::Middle, Font::regular(font.size * 4 / 5), colour.ink());
+            scene.write(
+                letter,
+                key.centre(),
+                Anchor::Middle,
+                Font { size: font.size * 4 / 5, ..font },
+                colour.ink(),
+            );
         } else if marks == CellMarks::Dots && *colour == colouring.unknown {
             scene.dot(key, colour.ink());
         }
     }
-    if let Some(guide) = &picture.guide {
-        let (key, line) = (flow.entry(scene, &guide.label), guide_width(font.size));
-        scene.fill(Rect { y: key.centre().y - line / 2, height: line, ..key }, GUIDE);
+    if !colouring.guide.is_empty() {
+        let (key, line) = (flow.entry(scene, &colouring.guide), guide_width(font.size));
+        if picture.guide.iter().flat_map(|guide| &guide.lines).any(|own| own.turn != 0) {
+            scene.frame(
+                Rect::new(key.x + line, key.y + line, key.width - 2 * line, key.height - 2 * line),
+                line,
+                GUIDE,
+            );
+            scene.fill(
+                Rect { x: key.x + key.width / 3, width: key.width - key.width / 3 * 2, ..key },
+                super::palette::PAPER,
+            );
+        } else {
+            scene.fill(Rect { y: key.centre().y - line / 2, height: line, ..key }, GUIDE);
+        }
     }
     flow.end_line();
 }
@@ -61,7 +81,7 @@ pub(super) fn draw(
 /// Entries side by side, starting a new line when one does not fit.
 struct Flow<'a> {
     column: &'a mut Rect,
-    font: Font,
+    font: Font<'a>,
     /// How much of the current line is taken.
     x: i32,
 }

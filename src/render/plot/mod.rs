@@ -1,11 +1,12 @@
-//! Heatmaps: cells of values over two axes, drawn as PNG, SVG, a web page or terminal text.
+//! Heatmaps: cells of values over two axes, drawn as PNG, SVG, PDF, a web page or terminal text.
 //!
 //! `size` decides how many cells a pixel holds,  `colouring` gives them colours and a
-//! legend, and `figure` lays out what `png` and `svg` then draw. Nothing here knows how values were computed.
+//! legend, and `figure` lays out what `png`, `svg` and `pdf` then draw. Nothing here knows how values were computed.
 
 mod axis;
 
 mod colouring;
+mod faces;
 mod figure;
 mod font;
 mod guide;
@@ -13,18 +14,27 @@ mod heatmap;
 mod html;
 mod legend;
 mod palette;
+mod pdf;
 mod png;
 mod scale;
 mod scene;
 mod size;
+mod style;
 mod svg;
 mod terminal;
 
-pub use heatmap::{Drawing, Medium, PictureStyle, exploration_picture, picture};
+pub use faces::Typeface;
+pub use heatmap::{Drawing, Medium, exploration_picture, picture};
 pub use palette::Palette;
+pub use style::PictureStyle;
 pub use terminal::{Colours, Window};
 
 use crate::query::{Cells, Meaning, Xy};
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+
 use axis::{Axis, numeral};
 use guide::Guide;
 use palette::Scheme;
@@ -44,6 +54,19 @@ struct Picture {
     guide: Option<Guide>,
     /// Whether the cells are marks on blank paper.
     is_scatter: bool,
+    /// Whether a cell that is false is a counterexample.
+    is_claim: bool,
+    /// The value that the losing positions have, and no others.
+    losing: Option<i128>,
+    /// Texts in place of the legend's own.
+    legend: Option<Vec<String>>,
+    font_size: Option<f64>,
+    faces: faces::Faces,
+}
+
+fn deflated(bytes: &[u8]) -> crate::Result<Vec<u8>> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(crate::Error::bug)
 }
 
 impl Picture {
@@ -70,15 +93,18 @@ impl Picture {
         }
     }
 
-    /// The characters of the picture's text that a PNG cannot show.
-    fn missing_glyphs(&self) -> String {
+    /// Opens the fonts that its text needs.
+    fn find_glyphs(&mut self) {
         let labels: &[String] = match &self.meaning {
             Meaning::Labels(labels) => labels,
             Meaning::Outcome => &self.letters.map(String::from),
             _ => &[],
         };
-        let texts =
-            [&self.title, &self.subtitle, &self.axes.x.title, &self.axes.y.title].into_iter().chain(labels);
-        font::missing(texts.flat_map(|text| text.chars()))
+        let texts = [&self.title, &self.subtitle, &self.axes.x.title, &self.axes.y.title]
+            .into_iter()
+            .chain(labels)
+            .chain([&self.quantity])
+            .chain(self.legend.iter().flatten());
+        self.faces.cover(texts.flat_map(|text| text.chars()));
     }
 }

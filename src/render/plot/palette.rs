@@ -17,6 +17,11 @@ pub(super) const GUIDE: Rgb = Rgb::hex(0xe0351b);
 const OUTCOME: [Rgb; 3] = [Rgb::hex(0x17365f), Rgb::hex(0x5c9aa8), Rgb::hex(0xf4dfa8)];
 /// False, then true: a counterexample stands out.
 const TRUTH: [Rgb; 2] = [Rgb::hex(0x9c1c1c), Rgb::hex(0xc4dcee)];
+/// The same for a condition, which is no more right where it is true.
+const CONDITION: [Rgb; 2] = [Rgb::hex(0xdde3e8), OUTCOME[0]];
+/// Among numbers, the one that loses is far darker than the others, whose colours begin this far along the palette.
+pub(super) const LOSING: Rgb = Rgb::hex(0x0c1528);
+pub(super) const WINNING_FROM: f64 = 0.35;
 /// The first three are Paul Tol's high-contrast scheme; the others fill the gaps in its lightness.
 const LABELS: [Rgb; 8] = [
     Rgb::hex(0x004488),
@@ -41,7 +46,7 @@ const NAMED: [(&str, Gradient); 5] = [
 /// A picture's colours, from the lowest value (a loss, false) to the highest. It is parsed from a name such
 /// as `viridis`, or a list such as `#000,#fc0`; the default suits what is shown.
 #[derive(Clone, Debug, Default)]
-pub struct Palette(pub(super) Scheme);
+pub struct Palette(pub(super) Scheme, pub(crate) Option<String>);
 
 #[derive(Clone, Debug, Default)]
 pub(super) enum Scheme {
@@ -109,6 +114,27 @@ impl Scheme {
         self.or(&TRUTH)
     }
 
+    pub(super) fn for_condition(&self, is_true_dark: bool) -> Scheme {
+        self.or(&if is_true_dark { CONDITION } else { [CONDITION[1], CONDITION[0]] })
+    }
+
+    pub(super) fn is_fitting(&self) -> bool {
+        matches!(self, Scheme::Fitting)
+    }
+
+    /// [`steps`](Scheme::steps), one of which may stand for the positions that lose.
+    pub(super) fn numbers(&self, count: usize, losing: Option<usize>) -> Vec<Rgb> {
+        let Some(losing) = losing.filter(|_| self.is_fitting()) else { return self.steps(count) };
+        let others = (1..count).map(|at| {
+            self.at(
+                1.0 - (1.0 - WINNING_FROM) * (count - 1 - at) as f64 / count.saturating_sub(2).max(1) as f64
+            )
+        });
+        let mut colours = Vec::from_iter(others);
+        colours.insert(losing, LOSING);
+        colours
+    }
+
     fn or(&self, fitting: &[Rgb]) -> Scheme {
         if let Scheme::Fitting = self { Scheme::Listed(fitting.to_vec()) } else { self.clone() }
     }
@@ -122,8 +148,18 @@ impl Scheme {
     }
 
     /// Colours for `count` labels, which have none.
-    pub(super) fn labels(&self, count: usize) -> Vec<Rgb> {
-        if count <= LABELS.len() { self.or(&LABELS).steps(count) } else { self.steps(count) }
+    pub(super) fn labels(&self, count: usize, losing: Option<usize>) -> Vec<Rgb> {
+        let Some(losing) = losing else {
+            return if count <= LABELS.len() { self.or(&LABELS).steps(count) } else { self.steps(count) };
+        };
+        let light = Vec::from_iter(LABELS.into_iter().filter(|own| own.grey() > 100));
+        let mut colours = match count {
+            2 => self.or(&[OUTCOME[0], OUTCOME[2]]).steps(2),
+            _ if count <= light.len() + 1 => self.or(&[&[LOSING], &light[..]].concat()).steps(count),
+            _ => self.numbers(count, Some(0)),
+        };
+        colours[..=losing].rotate_left(1);
+        colours
     }
 }
 
@@ -143,7 +179,7 @@ impl FromStr for Palette {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Palette, String> {
-        Scheme::parse(text).map(Palette)
+        Scheme::parse(text).map(|scheme| Palette(scheme, Some(text.to_string())))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::query::Xy;
 
 /// The file's bytes; `bare` leaves out everything but the cells.
 pub(super) fn render(picture: &Picture, size: Size, bare: bool) -> Result<Vec<u8>> {
-    let scene = if bare { figure::bare(picture, size) } else { figure::full(picture, size) };
+    let scene = figure::scene(picture, size, bare);
     Size::check_with_margins(scene.size)?;
     let mut pixels = PAPER.0.repeat(scene.size.x as usize * scene.size.y as usize);
     copy_tiles(&scene, size, &mut pixels);
@@ -22,7 +22,7 @@ pub(super) fn render(picture: &Picture, size: Size, bare: bool) -> Result<Vec<u8
         fill(&mut canvas, rect, colour)?;
     }
     for text in &scene.texts {
-        write(&mut canvas, text)?;
+        write(&mut canvas, text, text.font(&picture.faces))?;
     }
     drop(canvas);
     let notes = [("Title", Some(picture.title.clone())), ("Comment", picture.pooling_note("pixel"))];
@@ -52,10 +52,10 @@ fn fill(canvas: &mut BitMapBackend, rect: Rect, colour: Rgb) -> Result<()> {
     canvas.draw_rect(corners[0], corners[1], &RGBColor::from(colour), true).map_err(Error::bug)
 }
 
-fn write(canvas: &mut BitMapBackend, text: &Text) -> Result<()> {
-    let (bounds, drop) = (text.bounds(), text.font.drop());
+fn write(canvas: &mut BitMapBackend, text: &Text, font: super::font::Font) -> Result<()> {
+    let (bounds, drop) = (text.bounds(), font.drop());
     let mut outcome = Ok(());
-    text.font.rasterise(&text.text, |along, below, cover| {
+    font.rasterise(&text.text, |along, below, cover| {
         let pixel = match text.anchor {
             Anchor::Upwards => (text.at.x + drop + below, bounds.bottom() - 1 - along),
             _ => (bounds.x + along, text.at.y + drop + below),

@@ -1,7 +1,9 @@
-//! A figure as rectangles and lines of text in whole pixels: what the PNG and the SVG have in common.
+//! A figure as rectangles and lines of text in whole pixels: what the PNG, the SVG and the PDF have in common.
 
+use super::faces::Faces;
 use super::font::Font;
 use super::palette::Rgb;
+use super::size::Size;
 use crate::query::Xy;
 use crate::text::printable;
 
@@ -28,7 +30,10 @@ pub(super) struct Text {
     pub(super) text: String,
     pub(super) at: Xy<i32>,
     pub(super) anchor: Anchor,
-    pub(super) font: Font,
+    pub(super) size: i32,
+    pub(super) bold: bool,
+    /// Along the line.
+    length: i32,
     pub(super) colour: Rgb,
 }
 
@@ -62,8 +67,12 @@ impl Rect {
 }
 
 impl Text {
+    pub(super) fn font<'a>(&self, faces: &'a Faces) -> Font<'a> {
+        Font { size: self.size, bold: self.bold, faces }
+    }
+
     pub(super) fn bounds(&self) -> Rect {
-        let (length, size) = (self.font.width(&self.text), self.font.size);
+        let Text { length, size, .. } = *self;
         let Xy { x, y } = self.at;
         match self.anchor {
             Anchor::Start => Rect::new(x, y - size / 2, length, size),
@@ -75,6 +84,15 @@ impl Text {
 }
 
 impl Scene {
+    /// The tiles with a colour for each pixel, for viewers that smooth an image whatever it asks.
+    pub(super) fn pixels(&self, size: Size) -> Vec<Rgb> {
+        let row = |row: &[Rgb]| {
+            Vec::from_iter(row.iter().flat_map(|&tile| std::iter::repeat_n(tile, size.tile.x as usize)))
+                .repeat(size.tile.y as usize)
+        };
+        self.tiles.chunks(size.tiling.tiles().x).flat_map(row).collect()
+    }
+
     pub(super) fn fill(&mut self, rect: Rect, colour: Rgb) {
         self.rects.push((rect, colour));
     }
@@ -91,7 +109,16 @@ impl Scene {
 
     pub(super) fn write(&mut self, text: &str, at: Xy<i32>, anchor: Anchor, font: Font, colour: Rgb) {
         if !text.is_empty() {
-            self.texts.push(Text { text: printable(text), at, anchor, font, colour });
+            let text = printable(text);
+            self.texts.push(Text {
+                length: font.width(&text),
+                text,
+                at,
+                anchor,
+                size: font.size,
+                bold: font.bold,
+                colour,
+            });
         }
     }
 

@@ -26,7 +26,14 @@ const PLOTTERS_EM: f64 = 1.24;
 
 /// The file's text; `bare` leaves out everything but the cells.
 pub(super) fn render(picture: &Picture, size: Size, bare: bool) -> Result<String> {
-    let scene = if bare { figure::bare(picture, size) } else { figure::full(picture, size) };
+    let scene = figure::scene(picture, size, bare);
+    let chosen = picture
+        .faces
+        .all
+        .get(2)
+        .filter(|_| picture.faces.has_chosen)
+        .map(|face| face.family.replace(|own: char| !own.is_alphanumeric() && !" -".contains(own), ""));
+    let family = chosen.map_or(FAMILY.to_string(), |name| format!("'{name}', {FAMILY}"));
     let mut frame = String::new();
     let mut canvas = SVGBackend::with_string(&mut frame, (scene.size.x as u32, scene.size.y as u32));
     for &(rect, colour) in &scene.rects {
@@ -34,7 +41,7 @@ pub(super) fn render(picture: &Picture, size: Size, bare: bool) -> Result<String
         canvas.draw_rect(corners[0], corners[1], &RGBColor::from(colour), true).map_err(Error::bug)?;
     }
     for text in &scene.texts {
-        write(&mut canvas, text)?;
+        write(&mut canvas, text, text.font(&picture.faces), &family)?;
     }
     canvas.present().map_err(Error::bug)?;
     drop(canvas);
@@ -55,18 +62,18 @@ pub(super) fn escape(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-fn write(canvas: &mut SVGBackend, text: &Text) -> Result<()> {
-    let weight = if text.font.bold { FontStyle::Bold } else { FontStyle::Normal };
+fn write(canvas: &mut SVGBackend, text: &Text, own: super::font::Font, family: &str) -> Result<()> {
+    let weight = if own.bold { FontStyle::Bold } else { FontStyle::Normal };
     let (along, turn) = match text.anchor {
         Anchor::Start => (HPos::Left, FontTransform::None),
         Anchor::Middle => (HPos::Center, FontTransform::None),
         Anchor::End => (HPos::Right, FontTransform::None),
         Anchor::Upwards => (HPos::Center, FontTransform::Rotate270),
     };
-    let font = FontDesc::new(FAMILY.into(), f64::from(text.font.size) * PLOTTERS_EM, weight);
+    let font = FontDesc::new(family.into(), f64::from(own.size) * PLOTTERS_EM, weight);
     let style = font.transform(turn).color(&RGBColor::from(text.colour)).pos(Pos::new(along, VPos::Center));
     // plotters centres the lower-case letters; the layout centres the capitals.
-    let lower = text.font.drop() - (text.font.size * 27 + 50) / 100;
+    let lower = own.drop() - (own.size * 27 + 50) / 100;
     let Xy { x, y } = text.at;
     let at = if text.anchor == Anchor::Upwards { (x + lower, y) } else { (x, y + lower) };
     canvas.draw_text(&text.text, &style, at).map_err(Error::bug)
@@ -75,19 +82,16 @@ fn write(canvas: &mut SVGBackend, text: &Text) -> Result<()> {
 fn cells(scene: &Scene, size: Size) -> Result<String> {
     let (Rect { x, y, width, height }, tiles) = (scene.area, size.tiling.tiles());
     let rows = || scene.tiles.chunks(tiles.x).map(|row| row.chunk_by(|a, b| a == b));
+    let image = |id: &str, pixels: &[Rgb], extent: Xy<i32>| {
+        let image = STANDARD.encode(png::of_tiles(pixels, extent)?);
+        Ok::<_, Error>(format!(
+            "<image id=\"{id}\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+ preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
+ xmlns:xlink=\"http://www.w3.org/1999/xlink\" xlink:href=\"data:image/png;base64,{image}\"/>\n"
+        ))
+    };
     if rows().flatten().nth(MOST_RUNS).is_some() {
-        // Some converters smooth an image whatever it asks, so it has a pixel for each of the picture's.
-        let row = |row: &[Rgb]| {
-            Vec::from_iter(row.iter().flat_map(|&tile| std::iter::repeat_n(tile, size.tile.x as usize)))
-                .repeat(size.tile.y as usize)
-        };
-        let pixels: Vec<_> = scene.tiles.chunks(tiles.x).flat_map(row).collect();
-        let image = STANDARD.encode(png::of_tiles(&pixels, Xy { x: width, y: height })?);
-        return Ok(format!(
-            "<image id=\"cells\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
-             preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
-             xmlns:xlink=\"http://www.w3.org/1999/xlink\" xlink:href=\"data:image/png;base64,{image}\"/>\n"
-        ));
+        return image("cells", &scene.pixels(size), Xy { x: width, y: height });
     }
     let mut paths: BTreeMap<Rgb, String> = BTreeMap::new();
     for (row, runs) in rows().enumerate() {
@@ -100,5 +104,9 @@ fn cells(scene: &Scene, size: Size) -> Result<String> {
     let paths: String =
         paths.iter().map(|(fill, d)| format!("<path fill=\"{}\" d=\"{d}\"/>\n", fill.css())).collect();
     let place = format!("translate({x} {y}) scale({} {})", size.tile.x, size.tile.y);
-    Ok(format!("<g id=\"cells\" transform=\"{place}\" shape-rendering=\"crispEdges\">\n{paths}</g>\n"))
+    // Where a converter blends the edges of the paths, these colours show through, and not the paper.
+    let backing = image("backing", &scene.tiles, Xy { x: tiles.x as i32, y: tiles.y as i32 })?;
+    Ok(format!(
+        "{backing}<g id=\"cells\" transform=\"{place}\" shape-rendering=\"crispEdges\">\n{paths}</g>\n"
+    ))
 }

@@ -167,7 +167,11 @@ impl<'a> Sketch<'a> {
             .map(|(axis, way)| {
                 let [first, last] =
                     [0, axis.spacing.count() - 1].map(|cell| numeral(axis.spacing.value(cell)));
-                format!("{way}: {}, {first} to {last}", axis.title)
+                format!(
+                    "{way}: {}{}{first} to {last}",
+                    axis.title,
+                    if axis.title.is_empty() { "" } else { ", " }
+                )
             })
             .collect();
         self.window.wrap(&names.join("; ")).into_iter().chain([labels]).collect()
@@ -234,11 +238,15 @@ impl<'a> Sketch<'a> {
         // Each piece with its width, which escape sequences do not add to.
         let plain = |text: String| (text.width(), text);
         let says_itself = !in_colour && matches!(self.detail, Detail::Text(_));
-        let lead = if says_itself && *meaning == Meaning::Number { "in each cell: " } else { "" };
+        let lead = if says_itself && *meaning == Meaning::Number && !heading.is_empty() {
+            "in each cell: "
+        } else {
+            ""
+        };
         let mut pieces: Vec<(usize, String)> =
             self.window.wrap(&format!("{lead}{heading}")).into_iter().map(plain).collect();
-        pieces.extend(self.colouring.bar.iter().filter(|_| !says_itself).map(|bar| self.bar(bar)));
-        for (at, swatch) in self.colouring.entries().enumerate() {
+        pieces.extend(self.colouring.shown_bar().filter(|_| !says_itself).map(|bar| self.bar(bar)));
+        for (at, swatch) in self.colouring.entries().enumerate().filter(|own| !own.1.label.is_empty()) {
             let is_value = at < self.symbols.len() && matches!(meaning, Meaning::Number | Meaning::Labels(_));
             let key = match self.detail {
                 // Cells outside the grid are left blank.
@@ -266,8 +274,7 @@ impl<'a> Sketch<'a> {
             }
         }
         let unit = if self.detail == Detail::HalfBlock { "half character" } else { "character" };
-        let notes =
-            self.picture.guide.iter().map(|guide| guide.label.clone()).chain(self.picture.pooling_note(unit));
+        let notes = [self.colouring.guide.clone()].into_iter().chain(self.colouring.note(unit));
         lines
             .into_iter()
             .map(|(_, line)| line)

@@ -5,7 +5,7 @@ use super::Picture;
 use super::axis::Tick;
 use super::colouring::Colouring;
 use super::font::Font;
-use super::guide::Guide;
+use super::guide::{Guide, Line};
 use super::legend::{self, CellMarks};
 use super::palette::{FAINT_INK, GUIDE, INK, PAPER};
 use super::scene::{Anchor, Rect, Scene};
@@ -13,8 +13,8 @@ use super::size::Size;
 use crate::query::{Tile, Xy};
 use crate::text::printable;
 
-/// Borders would swallow cells smaller than this.
-const BORDERS_FROM: i32 = 12;
+/// Cells smaller than this have no room for a letter or a dot.
+const MARKED_FROM: i32 = 12;
 /// Letters smaller than this cannot be read.
 const SMALLEST_LETTER: i32 = 10;
 /// Nobody reads more cells than this one by one, and each letter or dot costs an SVG about 150 bytes.
@@ -22,9 +22,28 @@ const MOST_MARKED_CELLS: usize = 8000;
 /// However narrow the cells, the title and legend get this many ems.
 const NARROWEST_TEXT: i32 = 30;
 
-/// The cells alone.
-pub(super) fn bare(picture: &Picture, size: Size) -> Scene {
-    cells_only(picture, &Colouring::of(picture), size)
+/// A text column of a paper, in points. Font sizes are those of a picture printed so wide.
+pub(super) const COLUMN: f64 = 345.0;
+
+/// A `bare` one has the cells alone.
+pub(super) fn scene(picture: &Picture, size: Size, bare: bool) -> Scene {
+    let (colouring, area) = (Colouring::of(picture), size.area());
+    if bare {
+        return cells_only(picture, &colouring, size);
+    }
+    let Some(points) = picture.font_size else {
+        // Text grows with the image, so that it stays legible when the image is scaled to a page.
+        let em = (area.x.max(area.y) / 58).clamp(18, 48);
+        return full(picture, &colouring, size, em, NARROWEST_TEXT * em);
+    };
+    // The margins grow with the text, and the text with the whole width.
+    let (narrowest, mut em) = (area.x.max(area.y * 4 / 5).max(720), 0);
+    for _ in 0..8 {
+        let axes = Axes::new(picture, size, em.max(2));
+        let whole = 2 * em + axes.left_margin() + (area.x + axes.right_overhang()).max(narrowest);
+        em = em.max(((f64::from(whole) * points / COLUMN).ceil() as i32 * 10 + 8) / 9).min(narrowest / 4);
+    }
+    full(picture, &colouring, size, em, narrowest)
 }
 
 fn cells_only(picture: &Picture, colouring: &Colouring, size: Size) -> Scene {
@@ -39,18 +58,15 @@ fn cells_only(picture: &Picture, colouring: &Colouring, size: Size) -> Scene {
 }
 
 /// The cells with their title, axes and legend.
-pub(super) fn full(picture: &Picture, size: Size) -> Scene {
-    let colouring = Colouring::of(picture);
-    let mut scene = cells_only(picture, &colouring, size);
+fn full(picture: &Picture, colouring: &Colouring, size: Size, em: i32, narrowest: i32) -> Scene {
+    let mut scene = cells_only(picture, colouring, size);
     let area = size.area();
-    // Text grows with the image, so that it stays legible when the image is scaled to a page.
-    let em: i32 = (area.x.max(area.y) / 58).clamp(18, 48);
     let axes = Axes::new(picture, size, em);
 
     let left = em + axes.left_margin();
-    let width = (area.x + axes.right_overhang()).max(NARROWEST_TEXT * em);
+    let width = (area.x + axes.right_overhang()).max(narrowest);
     let mut column = Rect::new(left, em * 3 / 4, width, 0);
-    scene.paragraph(&picture.title, &mut column, Font { size: em * 6 / 5, bold: true }, INK);
+    scene.paragraph(&picture.title, &mut column, Font { size: em * 6 / 5, bold: true, ..axes.small }, INK);
     let is_one_line = axes.small.width(&picture.subtitle) <= width;
     // A subtitle that must break does so between its sentences.
     for part in picture.subtitle.split_inclusive(if is_one_line { "\n" } else { ". " }) {
@@ -58,14 +74,14 @@ pub(super) fn full(picture: &Picture, size: Size) -> Scene {
     }
 
     scene.area = Rect::new(left, column.y + em * 3 / 4 + axes.vertical_overhang(), area.x, area.y);
-    let marks = mark_cells(&mut scene, picture, &colouring, size, em);
+    let marks = mark_cells(&mut scene, picture, colouring, size, em);
     column.y = axes.draw(&mut scene) + em * 3 / 4;
     if let Some(guide) = &picture.guide {
         draw_guide(&mut scene, guide, size, em);
     }
 
-    legend::draw(&mut scene, &mut column, picture, &colouring, marks, axes.small);
-    if let Some(note) = picture.pooling_note("pixel") {
+    legend::draw(&mut scene, &mut column, picture, colouring, marks, axes.small);
+    if let Some(note) = colouring.note("pixel") {
         scene.paragraph(&note, &mut column, axes.small, FAINT_INK);
     }
     scene.size = Xy { x: left + width + em, y: column.y + em * 3 / 4 };
@@ -76,7 +92,7 @@ struct Axes<'a> {
     picture: &'a Picture,
     size: Size,
     em: i32,
-    small: Font,
+    small: Font<'a>,
     /// Each tick's label, and its distance from the corner of the cells.
     ticks: Xy<Vec<(i32, String)>>,
     titles: Xy<Vec<String>>,
@@ -84,7 +100,7 @@ struct Axes<'a> {
 
 impl<'a> Axes<'a> {
     fn new(picture: &'a Picture, size: Size, em: i32) -> Axes<'a> {
-        let small = Font::regular(em * 9 / 10);
+        let small = picture.faces.regular(em * 9 / 10);
         let across = |cell: u64| {
             (cell / size.tiling.pool.x) as i64 * i64::from(size.tile.x) + i64::from(size.tile.x / 2)
         };
@@ -99,12 +115,16 @@ impl<'a> Axes<'a> {
         let placed = |ticks: Vec<Tick>, place: &dyn Fn(u64) -> i64| -> Vec<(i32, String)> {
             ticks.into_iter().map(|tick| (place(tick.cell) as i32, tick.label)).collect()
         };
-        let title = |text: &str, side: i32| Font::regular(em).wrap(text, side.max(12 * em));
+        let title = |text: &str, side: i32| picture.faces.regular(em).wrap(text, side.max(12 * em));
         let titles = Xy {
             x: title(&picture.axes.x.title, size.area().x),
             y: title(&picture.axes.y.title, size.area().y),
         };
         Axes { picture, size, em, small, ticks: Xy { x: placed(x, &across), y: placed(y, &down) }, titles }
+    }
+
+    fn font(&self) -> Font<'a> {
+        Font { size: self.em, ..self.small }
     }
 
     fn tick_length(&self) -> i32 {
@@ -119,7 +139,7 @@ impl<'a> Axes<'a> {
     }
 
     fn left_margin(&self) -> i32 {
-        self.labels_width() + self.titles.y.len() as i32 * Font::regular(self.em).line_height()
+        self.labels_width() + self.titles.y.len() as i32 * self.font().line_height()
     }
 
     fn right_overhang(&self) -> i32 {
@@ -130,18 +150,18 @@ impl<'a> Axes<'a> {
 
     /// A short title stays level, which is how a single variable is best read.
     fn title_is_level(&self) -> bool {
-        Font::regular(self.em).width(&self.picture.axes.y.title) <= self.em
+        self.font().width(&self.picture.axes.y.title) <= self.em
     }
 
     /// How far the left axis's title sticks out above and below a few rows of cells.
     fn vertical_overhang(&self) -> i32 {
-        let lengths = self.titles.y.iter().map(|line| Font::regular(self.em).width(line));
+        let lengths = self.titles.y.iter().map(|line| self.font().width(line));
         (lengths.fold(0, i32::max) - self.size.area().y).max(0) / 2
     }
 
     /// Returns the first row of pixels below the axes.
     fn draw(&self, scene: &mut Scene) -> i32 {
-        let (area, tick, font) = (scene.area, self.tick_length(), Font::regular(self.em));
+        let (area, tick, font) = (scene.area, self.tick_length(), self.font());
         let line = (self.em / 20).max(1);
         scene.frame(area, line, FAINT_INK);
         for (at, label) in &self.ticks.y {
@@ -171,7 +191,7 @@ impl<'a> Axes<'a> {
 /// Borders, and in each cell its letter or value, as far as the cells have room for them.
 fn mark_cells(scene: &mut Scene, picture: &Picture, colouring: &Colouring, size: Size, em: i32) -> CellMarks {
     let (area, tile, tiles) = (scene.area, size.tile, size.tiling.tiles());
-    if tile.x.min(tile.y) < BORDERS_FROM {
+    if tile.x.min(tile.y) < MARKED_FROM {
         return CellMarks::None;
     }
     let rect = |at: usize| {
@@ -182,15 +202,14 @@ fn mark_cells(scene: &mut Scene, picture: &Picture, colouring: &Colouring, size:
             tile.y,
         )
     };
-    if tiles.x + tiles.y <= MOST_MARKED_CELLS {
+    // Borders make a table of cells with letters. Without those they would only be pale seams.
+    if let Some(font) = cell_font(picture, colouring, size, em) {
         for column in 1..tiles.x {
             scene.fill(Rect { width: 1, height: area.height, ..rect(column) }, PAPER);
         }
         for row in 1..tiles.y {
             scene.fill(Rect { width: area.width, height: 1, ..rect(row * tiles.x) }, PAPER);
         }
-    }
-    if let Some(font) = cell_font(picture, colouring, size, em) {
         for (at, held) in picture.cells.tiles().enumerate() {
             scene.write(
                 &colouring.text(held),
@@ -211,24 +230,34 @@ fn mark_cells(scene: &mut Scene, picture: &Picture, colouring: &Colouring, size:
 }
 
 /// The largest legible font in which every cell's text fits its cell.
-fn cell_font(picture: &Picture, colouring: &Colouring, size: Size, em: i32) -> Option<Font> {
+fn cell_font<'a>(picture: &'a Picture, colouring: &Colouring, size: Size, em: i32) -> Option<Font<'a>> {
     if size.tiling.tiles().x * size.tiling.tiles().y > MOST_MARKED_CELLS {
         return None;
     }
     let texts = picture.cells.tiles().map(|tile| printable(&colouring.text(tile)));
-    let widest = texts.max_by_key(|text| Font::regular(1000).width(text))?;
+    let widest = texts.max_by_key(|text| picture.faces.regular(1000).width(text))?;
     let sizes =
         (SMALLEST_LETTER.max(em * 9 / 20)..=(size.tile.x.min(size.tile.y) * 11 / 20).min(em * 6 / 5)).rev();
-    sizes.map(Font::regular).find(|font| font.width(&widest) <= size.tile.x * 5 / 6)
+    sizes.map(|size| picture.faces.regular(size)).find(|font| font.width(&widest) <= size.tile.x * 5 / 6)
 }
 
 fn draw_guide(scene: &mut Scene, guide: &Guide, size: Size, em: i32) {
-    let (area, line) = (scene.area, legend::guide_width(em));
+    let (area, line) = (scene.area, legend::guide_width(em).min((size.tile.x / 4).max(3)));
     let pixel = |corner: Xy<u64>| Xy {
         x: area.x + corner.x.div_ceil(size.tiling.pool.x) as i32 * size.tile.x - line / 2,
         y: area.y + corner.y.div_ceil(size.tiling.pool.y) as i32 * size.tile.y - line / 2,
     };
-    for [from, to] in guide.lines.iter().map(|ends| ends.map(pixel)) {
+    for &Line { ends, turn } in &guide.lines {
+        let [mut from, mut to] = ends.map(pixel);
+        if turn != 0 && size.tile.y >= 4 * line {
+            // A bracket stays inside its row, so that those of two rows never join.
+            let (gap, serif) = (line / 2 + size.tile.y / 10, (size.tile.x / 3).max(line));
+            (from.x, to.x, from.y, to.y) =
+                (from.x + turn * (line / 2), to.x + turn * (line / 2), from.y + gap, to.y - gap);
+            [from.y, to.y].into_iter().for_each(|y| {
+                scene.fill(Rect::new(from.x + turn.min(0) * (serif - line), y, serif, line), GUIDE)
+            });
+        }
         scene.fill(Rect::new(from.x, from.y, to.x - from.x + line, to.y - from.y + line), GUIDE);
     }
 }

@@ -6,6 +6,7 @@ use super::*;
 use crate::query::Cells;
 use crate::render::plot::Meaning;
 use crate::render::plot::axis::Axis;
+use crate::render::plot::faces::Faces;
 use crate::render::plot::palette::Scheme;
 use crate::sweep::Spacing;
 
@@ -57,6 +58,7 @@ proptest! {
         title in "[a-zW ]{0,200}",
         largest in prop_oneof![Just(3), Just(5000), Just(i128::MAX)],
         pixels in prop::option::of(1..70_u32),
+font_size in prop::option::weighted(0.3, 6.0..13.0),
     ) {
         let count = Xy { x: x.spacing.count(), y: y.spacing.count() };
         let size = pixels.and_then(|pixels| Size::exact(count, pixels).ok()).unwrap_or(Size::fitting(count));
@@ -69,8 +71,13 @@ proptest! {
             meaning,
             letters: ['W', 'L'], palette: Scheme::Fitting,
             guide: None, is_scatter: false,
+is_claim: true,
+losing: None,
+legend: None,
+font_size,
+faces: Faces::new(None),
         };
-        let scene = full(&picture, size);
+        let scene = scene(&picture, size, false);
         let boxes: Vec<Rect> = scene.texts.iter().map(|text| text.bounds()).collect();
         for (at, (text, &own)) in scene.texts.iter().zip(&boxes).enumerate() {
             let is_inside = own.x >= 0 && own.y >= 0 && own.right() <= scene.size.x && own.bottom() <= scene.size.y;

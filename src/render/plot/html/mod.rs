@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::io::Write as _;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
 use serde_json::{Value, json};
 
 use super::Picture;
@@ -61,14 +58,14 @@ pub(super) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
         "fixed": readout.fixed.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<String>>(),
         "folded": readout.folded,
         "heading": printable(&colouring.heading),
-        "swatches": colouring.entries().map(entry).collect::<Vec<Value>>(),
-        "bar": colouring.bar.as_ref().map(bar),
+        "swatches": colouring.entries().filter(|own| !own.label.is_empty()).map(entry).collect::<Vec<Value>>(),
+        "bar": colouring.shown_bar().map(bar),
         "guide": picture.guide.as_ref().map(|guide| json!({
-            "lines": guide.lines.iter().map(|ends| ends.map(corner)).collect::<Vec<[[u64; 2]; 2]>>(),
+            "lines": guide.lines.iter().map(|line| line.ends.map(corner)).collect::<Vec<[[u64; 2]; 2]>>(),
             "colour": GUIDE.css(),
-            "label": guide.label,
+            "label": printable(&colouring.guide),
         })),
-        "note": picture.pooling_note("square"),
+        "note": colouring.note("square"),
         "texts": packed(&serde_json::to_vec(&(values, moves)).map_err(Error::bug)?)?,
         "codes": codes,
         "moveCodes": move_codes,
@@ -164,6 +161,5 @@ fn indexed<'a, T: Clone + Eq + Hash>(
 
 /// Compressed, as base 64. A PNG would be smaller, but browsers add noise to pixels that a script reads back.
 fn packed(bytes: &[u8]) -> Result<String> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-    Ok(STANDARD.encode(encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(Error::bug)?))
+    Ok(STANDARD.encode(super::deflated(bytes)?))
 }
