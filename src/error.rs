@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::phrase::Phrase;
+use crate::phrase::{Phrase, Setting};
 use crate::place::Place;
 use crate::text::shortened;
 
@@ -156,13 +156,27 @@ impl std::error::Error for Error {}
 
 impl Display for Error {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.write(out, &|setting| setting.to_string())
+    }
+}
+
+impl Error {
+    /// The whole message, with each setting as `spell` writes it.
+    pub fn spelled(&self, spell: impl Fn(Setting) -> String) -> String {
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = self.write(&mut text, &spell);
+        text
+    }
+
+    fn write(&self, out: &mut dyn fmt::Write, spell: &dyn Fn(Setting) -> String) -> fmt::Result {
         match self.file() {
             Some((name, Some(line))) => write!(out, "at {name}, line {line}: ")?,
             Some((name, None)) => write!(out, "at {name}: ")?,
             None if self.place().0.is_empty() => {}
             None => write!(out, "at {}: ", self.place())?,
         }
-        write!(out, "{}", self.cause())?;
+        write!(out, "{}", self.cause().spelled(spell))?;
         if let Some((text, Range { start, end })) = self.span() {
             let part = |range: Range<usize>| text.get(range).unwrap_or("").replace(char::is_control, " ");
             let [before, marked, after] = [part(0..start), part(start..end), part(end..text.len())];
@@ -171,6 +185,6 @@ impl Display for Error {
             let carets = " ".repeat(before.width()) + &"^".repeat(marked.width().max(1));
             write!(out, "\n  {before}{marked}{after}\n  {carets}")?;
         }
-        self.fixes().iter().try_for_each(|fix| write!(out, "\nhelp: {fix}"))
+        self.fixes().iter().try_for_each(|fix| write!(out, "\nhelp: {}", fix.spelled(spell)))
     }
 }

@@ -37,6 +37,8 @@ mod prove;
 pub mod query;
 pub mod render;
 mod sequence;
+#[cfg(feature = "server")]
+pub mod server;
 mod sweep;
 #[cfg(test)]
 mod testing;

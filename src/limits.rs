@@ -29,6 +29,8 @@ pub struct Limits {
     pub steps: u64,
     /// Points times heaps in one run.
     pub cells: u128,
+    /// Steps of the search that one thread may take over all positions; by default there is no limit.
+    pub total_steps: u64,
     /// A search for a period outside the kernels for lists gets its budget divided by this.
     pub(crate) haste: u64,
 }
@@ -40,8 +42,14 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(crate) const DEFAULT: Limits =
-        Limits { heaps: None, memory: 1 << 30, steps: 5_000_000, cells: 10_000_000_000_000, haste: 1 };
+    pub(crate) const DEFAULT: Limits = Limits {
+        heaps: None,
+        memory: 1 << 30,
+        steps: 5_000_000,
+        cells: 10_000_000_000_000,
+        total_steps: u64::MAX,
+        haste: 1,
+    };
 }
 
 /// Leaves room in 128 bits for a preperiod and a period of many times the largest move.

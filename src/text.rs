@@ -27,6 +27,15 @@ pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// "a, b and c", or with another `conjunction`.
+pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
+    let items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// `text` with line breaks as spaces, and a replacement mark for each character that would drive a
 /// terminal, reverse the line or be illegal in XML.
 pub(crate) fn printable(text: &str) -> String {

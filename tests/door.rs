@@ -4,7 +4,7 @@
 #[allow(unreachable_pub, reason = "it is public in the library")]
 mod cli;
 
-use nimscope::{Convention, Error, ErrorKind, Evidence, Formula, Result, io, query, render};
+use nimscope::{Convention, Error, ErrorKind, Evidence, Formula, Result, io, query, render, server};
 
 #[test]
 fn the_command_runs_on_public_items_alone() {

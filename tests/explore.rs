@@ -187,7 +187,7 @@ fn every_kind_of_game_is_explored_with_no_option() {
             "One slice",
         ),
         ("'left: 1,k; right: 2' --name a", "a", "k,n,win,outcome", "Outcome periods"),
-        ("1,4 --score", "1-4-score", "n,score", "Score periods"),
+        ("1,4 --score", "1-4-score", "n,score", "Each number is the points"),
         ("'n -> n-1, n+2 if n==4' --draws --name a", "a", "n,win,draw", "they draw"),
         ("4.3", "code-4-3", "n,win,grundy", "octal game"),
     ] {

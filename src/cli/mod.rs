@@ -12,6 +12,7 @@ mod periods;
 mod picture;
 mod progress;
 mod records;
+mod serve;
 mod session;
 mod solve;
 mod table;
@@ -32,6 +33,7 @@ const EXAMPLES: &str = "\
 Examples:
   nimscope explore                           both built-in games, into output/
   nimscope explore 1,2,k k=3..60             a summary, a picture, CSV files and a report
+  nimscope serve                             the explorer, in the browser
   nimscope table 1,3,4 n=0..20 --grundy
   nimscope periods 'powers(k)' k=1..100
   nimscope check 1,2,k k=3..1000 --claim 'period == (k%3 ? 3 : k+1)'
@@ -61,6 +63,7 @@ enum Command {
     Records(records::Arguments),
     Discover(discover::Arguments),
     Cases(cases::Arguments),
+    Serve(serve::Arguments),
     /// Print a completion script for a shell
     #[command(
         before_help = "Examples:\n  nimscope completions bash > ~/.local/share/bash-completion/completions/nimscope"
@@ -133,6 +136,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Records(arguments) => records::run(&arguments),
         Command::Discover(arguments) => discover::run(&arguments),
         Command::Cases(arguments) => cases::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Completions { shell } => {
             let mut script: Vec<u8> = Vec::new();
             clap_complete::generate(shell, &mut self::command(), "nimscope", &mut script);

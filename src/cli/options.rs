@@ -180,6 +180,12 @@ impl GameOptions {
         Ok(Words::sort(&self.words)?.game.is_some())
     }
 
+    pub(super) fn convention(&self) -> Convention {
+        let mut convention = Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot);
+        (convention.draws, convention.score) = (self.draws, self.score);
+        convention
+    }
+
     pub(super) fn request(&self, file: &ValuesOptions, session: &Session) -> Result<Request> {
         let Words { game, assignments } = Words::sort(&self.words)?;
         let request = match (game, &file.values) {
@@ -197,8 +203,7 @@ impl GameOptions {
         };
         let mut request =
             assignments.iter().fold(request, |request, (name, values)| request.with(name, values));
-        request.convention = Convention::NORMAL.with_misere(self.misere).with_overshoot(self.overshoot);
-        (request.convention.draws, request.convention.score) = (self.draws, self.score);
+        request.convention = self.convention();
         request.notes().iter().for_each(|note| session.note(note));
         Ok(request)
     }

@@ -7,6 +7,7 @@ use super::convention::Convention;
 use super::rule::Rule;
 use super::written::Written;
 use crate::error::{Error, Result};
+use crate::lang::Arrow;
 use crate::lang::{nearest, set_names};
 use crate::text::joined;
 
@@ -19,14 +20,21 @@ pub(crate) fn parse_game(game: &str) -> Result<(Arc<dyn Rule>, Option<&'static B
         return Err(Error::input(format!("there is no built-in game `{game}`"))
             .help(format!("did you mean `{known}`?")));
     }
-    let rule = Arc::new(Written::parse(built_in.map_or(game, |game| game.rule))?);
+    Ok((checked(Written::parse(built_in.map_or(game, |game| game.rule))?)?, built_in))
+}
+
+pub(crate) fn function_game(arrow: Arrow) -> Result<Arc<dyn Rule>> {
+    checked(Written::of_function(arrow))
+}
+
+fn checked(rule: Written) -> Result<Arc<dyn Rule>> {
     let mut schema = rule.schema(Convention::NORMAL);
     schema.taken = [rule.parameters(), schema.coordinates.clone()].concat();
     if let Some(name) = schema.taken.iter().find(|name| schema.reading(name).is_some()) {
         return Err(Error::input(format!("a rule cannot use `{name}`, which is computed from the rule"))
             .help("give the parameter another name; moves may depend only on parameters and the heap n"));
     }
-    Ok((rule, built_in))
+    Ok(Arc::new(rule))
 }
 
 /// Why a game that is one name, and has no values, is none.

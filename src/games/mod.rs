@@ -18,7 +18,7 @@ mod watch;
 mod written;
 
 pub(crate) use builtin::{BUILT_IN, BuiltIn, Classic};
-pub(crate) use choice::{parse_game, unknown_game};
+pub(crate) use choice::{function_game, parse_game, unknown_game};
 pub use convention::Convention;
 pub use rule::Description;
 pub(crate) use rule::Rule;

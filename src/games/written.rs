@@ -31,6 +31,11 @@ impl Written {
         Ok(Written { text: text.to_string(), moves: arrow.moves(), arrow, code })
     }
 
+    pub(super) fn of_function(arrow: Arrow) -> Written {
+        // The text tells games apart, and two functions may share a name.
+        Written { text: format!("{:?}", arrow.function()), moves: None, arrow, code: None }
+    }
+
     fn check(&self, Convention { misere, overshoot, draws, score }: Convention) -> Result<()> {
         let has_scores = score || self.arrow.scores();
         let ends = "points are counted when play ends, whoever moved last";
@@ -43,6 +48,9 @@ impl Written {
                 phrase!["both the rule and ", Setting::Score, " say what the moves score"],
                 "keep one of the two",
             ),
+            _ if score && self.arrow.function().is_some() => {
+                ("a function's moves have no scores".into(), "write the game as an arrow rule")
+            }
             _ if has_scores && self.arrow.splits() => (
                 "a game with scores cannot `split`".into(),
                 "the scores of parts do not add up; give each heap a coordinate",
@@ -84,6 +92,9 @@ impl Rule for Written {
         let (rule, kind) = match (&self.code, moves) {
             (Some(code), _) if code.most_parts() == 3 => (code.to_string(), ["hexadecimal game", "code"]),
             (Some(code), _) => (code.to_string(), ["octal game", "code"]),
+            _ if self.arrow.function().is_some() => {
+                (self.arrow.text().to_string(), ["game of", "the function"])
+            }
             (_, Some(moves)) => (moves.set.braced(), ["subtraction game", "moves"]),
             _ if self.arrow.is_list() => (self.arrow.to_string(), ["subtraction game", "moves"]),
             _ => (self.arrow.to_string(), ["game", "rule"]),
@@ -129,7 +140,12 @@ impl Rule for Written {
                     Fast::List { solver, reads_heap }
                 }
             }
-            _ if !is_impartial || (convention.misere && self.arrow.splits()) => Fast::None,
+            _ if !is_impartial
+                || self.arrow.function().is_some()
+                || (convention.misere && self.arrow.splits()) =>
+            {
+                Fast::None
+            }
             (_, Some(code)) => Fast::Code(code.clone()),
             _ if self.arrow.splits() && self.arrow.coordinates.len() == 1 => Fast::MaybeCode,
             _ => Fast::None,
@@ -142,6 +158,6 @@ impl Rule for Written {
     }
 
     fn arrow(&self) -> Option<&Arrow> {
-        Some(&self.arrow)
+        Some(&self.arrow).filter(|own| own.function().is_none())
     }
 }

@@ -237,14 +237,18 @@ impl SetExpression {
         })
     }
 
-    /// A move that reads only `heap` and is always larger than it, as `4n` is.
-    pub(crate) fn never_fitting(&self, heap: &str) -> Option<String> {
-        let is_too_large = |value: &Expr, size: i128| {
-            value.exact(&|name, _| (name == heap).then_some(size)).is_ok_and(|own| own > size.into())
+    /// A move that reads only `heap` and is never smaller than it, as `4n` is, and whether it is always larger.
+    pub(crate) fn whole_heap_move(&self, heap: &str) -> Option<(String, bool)> {
+        let exceeds = |value: &Expr, by: i128| {
+            (1..50).chain([1 << 40]).all(|size: i128| {
+                value
+                    .exact(&|name, _| (name == heap).then_some(size))
+                    .is_ok_and(|own| own >= (size + by).into())
+            })
         };
         self.set.items().iter().find_map(|item| match &item.kind {
             SetKind::One(value) if free_names(Node::Expr(value)) == [heap] => {
-                (1..50).chain([1 << 40]).all(|size| is_too_large(value, size)).then(|| value.to_string())
+                exceeds(value, 0).then(|| (value.to_string(), exceeds(value, 1)))
             }
             _ => None,
         })

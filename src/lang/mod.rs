@@ -22,6 +22,7 @@ mod texts;
 mod thresholds;
 mod tree;
 
+pub use arrow::Moves;
 pub(crate) use arrow::{Arrow, Interval, MAX_COORDINATES, Run, Segment, Shape, Take, Target};
 pub(crate) use block::{BlockEvaluator, CellFault, Columns};
 pub(crate) use eval::Env;

@@ -102,6 +102,7 @@ impl Translator {
             }
             Target::If(guard, body) => self.guarded(guard, |own| own.targets(body, overshoots)),
             Target::Scores(points, _) => Err(OutOfReach(points.span)),
+            Target::Call(_) => Err(OutOfReach(Span::default())),
             Target::Except(kept, removed) => {
                 let kept = self.targets(kept, overshoots)?;
                 self.each(&kept, removed.span, |own, option| {
@@ -164,6 +165,7 @@ impl Translator {
                 Err(OutOfReach(set.span))
             }
             Target::Scores(points, _) => Err(OutOfReach(points.span)),
+            Target::Call(_) => Err(OutOfReach(Span::default())),
         }
     }
 }

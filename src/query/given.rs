@@ -1,10 +1,12 @@
-//! A request whose game is a table from a file.
+//! A request whose game is not in the language: a function, or a table from a file.
 
 use std::sync::Arc;
 
 use super::request::Request;
 use crate::error::{Error, Result};
+use crate::games::function_game;
 use crate::io::Input;
+use crate::lang::{Arrow, Moves};
 use crate::phrase::{Setting, phrase};
 use crate::sweep::Context;
 
@@ -12,6 +14,21 @@ use crate::sweep::Context;
 const MOST_POINTS: usize = 100_000_000;
 
 impl Request {
+    /// For the game whose `moves` a function gives. Nothing is proved of the positions that it was not asked about.
+    ///
+    /// ```
+    /// use nimscope::query::{self, Context, Request};
+    ///
+    /// let moves = std::sync::Arc::new(|at: &[i128]| Ok(vec![vec![at[0] - 1], vec![at[0] - 2]]));
+    /// let request = Request::of_function("one or two", &["n".into()], moves)?.with("n", "0..99");
+    /// let checked = query::check(&request, &["lose iff n%3==0"], None, &Context::new())?;
+    /// assert!(checked.verdicts[0].counterexample.is_none());
+    /// # Ok::<(), nimscope::Error>(())
+    /// ```
+    pub fn of_function(name: &str, coordinates: &[String], moves: Moves) -> Result<Request> {
+        Ok(Request::of(function_game(Arrow::of_function(name, coordinates, moves)?)?, None))
+    }
+
     /// For the table in `file`, which some other program made. A variable that is given no values takes those of
     /// the file. The `context` hears how it was read.
     ///

@@ -22,6 +22,7 @@ mod explore;
 mod families;
 mod given;
 mod heatmap;
+mod outline;
 mod periods;
 mod ranges;
 mod records;
@@ -34,7 +35,7 @@ mod table;
 mod tests;
 mod why;
 
-pub use crate::lang::is_name;
+pub use crate::lang::{Moves, is_name};
 pub use crate::limits::{Cancel, Limits};
 pub use crate::place::Place;
 pub use crate::prove::Proof;
@@ -49,13 +50,14 @@ pub use explore::{Exploration, Explore};
 
 pub use heatmap::{Cells, Fold, Heatmap, Meaning, Tile, Xy, heatmap};
 pub(crate) use heatmap::{HeapLayout, Scatter, Tiling};
+pub use outline::Outline;
 pub use periods::{PeriodsOptions, SavedRows, periods, saved_periods};
 pub use records::{RecordsOptions, records};
 pub use request::{Request, constant};
 pub use rows::{Rows, Tally};
 pub use solve::{Answers, SolvedPosition, evaluate, solve};
 pub use table::{table, wide_table};
-pub use why::{Reply, Why};
+pub use why::{Reply, Turn, Why};
 
 pub use crate::games::{Analysis, Description, Leaves, Quantity, WinningMoves};
 pub use crate::sequence::{Batch, Cell, FieldKind, Heading};

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::request::{HeapUse, Request};
 use super::rows::Rows;
-use super::why::Why;
+use super::why::{Turn, Why};
 use crate::error::{Error, Result};
 use crate::games::{Analysis, Listing, Needs, Quantity};
 use crate::lang::{HeapRange, SetExpression, Value};
@@ -136,22 +136,46 @@ impl Answers {
         self
     }
 
+    /// About so many of the moves from the first position: those of Right if `side` is 1, and otherwise Left's.
+    pub fn turn(self, side: usize, most: usize) -> Result<Turn> {
+        let (own, mut first) = (self.explained(), None);
+        own.visit(
+            |point, _, heaps| Turn::of(point, &own.needs, &heaps, side, most),
+            |turns| {
+                first = turns.into_iter().next();
+                Ok(ControlFlow::Break(()))
+            },
+        )?;
+        first.ok_or_else(|| Error::input("there is no position").help("check for an empty range"))
+    }
+
     /// Gives `take` the positions in order, at least one at a time.
     pub fn for_each(&self, mut take: impl FnMut(Vec<SolvedPosition>) -> Result<()>) -> Result<()> {
-        let visit = |point: &Point, outlet: &mut Outlet<Vec<SolvedPosition>>| {
-            let is_unproved = point.trusts_observed();
+        let solve = |point: &Point, place: Place, heaps: Vec<BigUint>| {
+            let analysis = point.solved().analyse(&heaps, LISTED)?;
+            let why =
+                self.needs.options.then(|| Why::of(point, &self.needs, &heaps, &analysis)).transpose()?;
+            Ok(SolvedPosition {
+                place,
+                heaps,
+                analysis,
+                is_unproved: point.trusts_observed(),
+                why,
+                is_sum: self.is_sum,
+            })
+        };
+        self.visit(solve, |positions| take(positions).map(ControlFlow::Continue))
+    }
+
+    /// Gives `take` what `each` makes of the positions.
+    fn visit<T: Send>(
+        &self,
+        each: impl Fn(&Point, Place, Vec<BigUint>) -> Result<T> + Sync,
+        mut take: impl FnMut(Vec<T>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let visit = |point: &Point, outlet: &mut Outlet<Vec<T>>| {
             let mut add = |place: Place, heaps: Vec<BigUint>| {
-                let analysis = point.solved().analyse(&heaps, LISTED)?;
-                let why =
-                    self.needs.options.then(|| Why::of(point, &self.needs, &heaps, &analysis)).transpose()?;
-                outlet.part.push(SolvedPosition {
-                    place,
-                    heaps,
-                    analysis,
-                    is_unproved,
-                    why,
-                    is_sum: self.is_sum,
-                });
+                outlet.part.push(each(point, place, heaps)?);
                 outlet.spill();
                 Ok(())
             };
@@ -182,7 +206,7 @@ impl Answers {
             })
         };
         let consume =
-            |part: Vec<_>, _| if part.is_empty() { Ok(()) } else { take(part) }.map(ControlFlow::Continue);
+            |part: Vec<_>, _| if part.is_empty() { Ok(ControlFlow::Continue(())) } else { take(part) };
         Sweep::new(&self.job, &self.needs).run(visit, consume)
     }
 }

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::error::Result;
-use crate::games::{Analysis, Leaves, Listing, Needs, Quantity, WinningMoves};
+use crate::games::{Analysis, Leaves, Listing, Needs, Quantity};
 use crate::lang::HeapRange;
 use crate::sequence::Cycle;
 use crate::sweep::Point;
@@ -40,40 +40,103 @@ pub struct Reply {
     pub analysis: Analysis,
 }
 
+/// The moves of one side from one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Turn {
+    /// How things stand for that side.
+    pub analysis: Analysis,
+    /// Those that leave most come first. If any move wins, or keeps a draw or the score, one such is among them.
+    pub moves: Vec<Reply>,
+    /// How many moves there are, if they could be listed.
+    pub count: Option<usize>,
+}
+
+/// The part of the first best move, and what that leaves.
+fn best_move(heaps: &[BigUint], answer: &Analysis) -> Option<(usize, Leaves)> {
+    answer.moves.iter().enumerate().find_map(|(part, moves)| {
+        let left = moves.smallest.first().and_then(|size| (&heaps[part] - size.min(&heaps[part])).to_i128());
+        Some((part, moves.next.first().cloned().or(left.map(|left| Leaves(vec![vec![left]])))?))
+    })
+}
+
+impl Reply {
+    fn to(
+        point: &Point,
+        needs: &Needs,
+        heaps: &[BigUint],
+        side: usize,
+        part: usize,
+        (leaves, points): (Leaves, i128),
+    ) -> Result<Reply> {
+        let width = point.job.schema.coordinates.len();
+        let left = leaves.0.iter().flatten().map(|&own| BigUint::from(own as u128));
+        let heaps = Vec::from_iter(
+            heaps[..part * width]
+                .iter()
+                .cloned()
+                .chain(left)
+                .chain(heaps[(part + 1) * width..].iter().cloned()),
+        );
+        let analysis = point.elsewhere(needs, |solved| {
+            solved.extend(
+                point.env().slots,
+                &Vec::from_iter(heaps.iter().map(|heap| HeapRange::consecutive(heap.clone(), 1u8))),
+            )?;
+            solved.analyse(&heaps, Listing::FIRST)
+        })?;
+        let analysis = analysis.right_first.as_deref().filter(|_| side == 0).unwrap_or(&analysis).clone();
+        Ok(Reply { part, leaves, points, heaps, analysis })
+    }
+}
+
+impl Turn {
+    pub(super) fn of(
+        point: &Point,
+        needs: &Needs,
+        heaps: &[BigUint],
+        side: usize,
+        most: usize,
+    ) -> Result<Turn> {
+        let whole = point.solved().analyse(heaps, Listing::FIRST)?;
+        let analysis = whole.right_first.as_deref().filter(|_| side == 1).unwrap_or(&whole).clone();
+        let (side, best) = (side.min(whole.right_first.iter().count()), best_move(heaps, &analysis));
+        let mut turn = Turn { analysis, moves: Vec::new(), count: Some(0) };
+        for (part, position) in heaps.chunks(point.job.schema.coordinates.len()).enumerate() {
+            let options = point.solved().options(position, side, usize::MAX);
+            turn.count = turn.count.zip(options.as_ref()).map(|(count, own)| count + own.1);
+            let best = best.as_ref().filter(|best| best.0 == part).map(|best| &best.1);
+            let options =
+                options.map_or_else(|| Vec::from_iter(best.map(|own| (own.clone(), 0))), |own| own.0);
+            for option in options {
+                if turn.moves.len() < most || Some(&option.0) == best {
+                    point.job.context.cancel.check()?;
+                    turn.moves.push(Reply::to(point, needs, heaps, side, part, option)?);
+                }
+            }
+        }
+        Ok(turn)
+    }
+
+    /// Whether a move wins, keeps the draw or gets the score.
+    pub fn is_best(&self, Reply { points, analysis: after, .. }: &Reply) -> bool {
+        match self.analysis.score.zip(after.score) {
+            Some((own, other)) => points.checked_sub(other) == Some(own),
+            None if self.analysis.is_drawn => after.is_drawn,
+            None => !after.wins && !after.is_drawn,
+        }
+    }
+}
+
 impl Why {
     pub(super) fn of(point: &Point, needs: &Needs, heaps: &[BigUint], answer: &Analysis) -> Result<Why> {
         let (job, width) = (point.job, point.job.schema.coordinates.len());
         let sides = job.rule.arrow().map_or(1, |arrow| arrow.sides.len());
 
-        let reply = |heaps: &[BigUint], side: usize, part: usize, (leaves, points): (Leaves, i128)| {
-            let left = leaves.0.iter().flatten().map(|&own| BigUint::from(own as u128));
-            let after = heaps[..part * width]
-                .iter()
-                .cloned()
-                .chain(left)
-                .chain(heaps[(part + 1) * width..].iter().cloned());
-            let heaps = Vec::from_iter(after);
-            let analysis = point.elsewhere(needs, |solved| {
-                solved.extend(
-                    point.env().slots,
-                    &Vec::from_iter(heaps.iter().map(|heap| HeapRange::consecutive(heap.clone(), 1u8))),
-                )?;
-                solved.analyse(&heaps, Listing::FIRST)
-            })?;
-            let analysis = analysis.right_first.as_deref().filter(|_| side == 0).unwrap_or(&analysis).clone();
-            Ok(Reply { part, leaves, points, heaps, analysis })
+        let reply = |heaps: &[BigUint], side: usize, part: usize, option: (Leaves, i128)| {
+            Reply::to(point, needs, heaps, side, part, option)
         };
-        let leaves = |(part, moves): (usize, &WinningMoves)| {
-            let left =
-                moves.smallest.first().and_then(|size| (&heaps[part] - size.min(&heaps[part])).to_i128());
-            Some((part, moves.next.first().cloned().or(left.map(|left| Leaves(vec![vec![left]])))?))
-        };
-        let best = answer
-            .moves
-            .iter()
-            .enumerate()
-            .find_map(leaves)
-            .filter(|_| answer.wins && job.schema.has(Quantity::Grundy));
+        let best = best_move(heaps, answer).filter(|_| answer.wins && job.schema.has(Quantity::Grundy));
         let winning = best.map(|(part, leaves)| reply(heaps, 0, part, (leaves, 0))).transpose()?;
         let moves = |side: usize| {
             let heaps = winning.as_ref().map_or(heaps, |own| &own.heaps);

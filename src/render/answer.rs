@@ -9,7 +9,7 @@ use crate::games::{Analysis, Quantity, WinningMoves};
 use crate::phrase::Setting;
 use crate::query::{Answers, Reply, SolvedPosition, Why};
 use crate::sweep::Job;
-use crate::text::{abridged, counted, grouped, joined};
+use crate::text::{abridged, counted, grouped, joined, listed};
 
 /// Parts of a sum that are written out.
 const SHOWN: usize = 12;
@@ -24,6 +24,11 @@ pub fn answers(answers: &Answers, mut out: impl FnMut(&[u8]) -> Result<()>) -> R
         out(std::mem::take(&mut text).as_bytes())
     })?;
     Ok(is_unproved)
+}
+
+/// One of the positions of `answers`, in words.
+pub fn position(answers: &Answers, position: &SolvedPosition) -> String {
+    Wording(&answers.job).position(position)
 }
 
 fn some(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
@@ -278,10 +283,11 @@ fn list(kind: &str, moves: &WinningMoves, within: &str) -> String {
     let verb = if moves.next.is_empty() { "take" } else { "leave" };
     let is_whole = moves.is_complete && moves.count == sizes.len() as u128;
     match &sizes[..] {
-        [only] if is_whole => format!("{kind} move{within}: {verb} {only}."),
-        [most @ .., last] if is_whole => {
-            format!("{kind} moves{within}: {verb} {} or {last}.", most.join(", "))
-        }
+        _ if is_whole => format!(
+            "{kind} move{}{within}: {verb} {}.",
+            if sizes.len() > 1 { "s" } else { "" },
+            listed(&sizes, "or")
+        ),
         _ if moves.is_complete => format!(
             "{kind} moves{within}: {verb} {}, … ({} in all).",
             sizes.join(", "),

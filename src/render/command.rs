@@ -3,7 +3,7 @@
 use crate::games::Convention;
 use crate::limits::Limits;
 use crate::phrase::Setting;
-use crate::query::{Completed, Explore};
+use crate::query::{Completed, Explore, Request};
 use crate::text::joined;
 
 const LONGEST_NAME: usize = 60;
@@ -45,16 +45,6 @@ pub fn folder_name(explore: &Explore) -> String {
 pub fn command(explore: &Explore, style: &super::PictureStyle) -> String {
     let (switches, looks) = style.settings();
     let Completed { request, job, .. } = &explore.completed;
-    let mut words = vec![request.game().to_string()];
-    words.extend(explore.completed.settings().iter().map(|(name, values)| format!("{name}={values}")));
-    words.extend(
-        request
-            .convention
-            .settings()
-            .chain(explore.grundy.then_some(Setting::Grundy))
-            .chain(switches)
-            .map(|flag| flag.to_string()),
-    );
     let (limits, input) = (job.context.limits, request.input.as_ref());
     let changed = |value: u64, default: u64| (value != default).then(|| value.to_string());
     let options = [
@@ -65,18 +55,34 @@ pub fn command(explore: &Explore, style: &super::PictureStyle) -> String {
         (Setting::MaxSteps, changed(limits.steps, Limits::DEFAULT.steps)),
         (Setting::MaxMemory, changed(limits.memory, Limits::DEFAULT.memory)),
     ];
-    for (option, value) in options
+    let claims = explore.claims.iter().map(|claim| (Setting::Claim, Some(claim.clone())));
+    let options = options
         .into_iter()
         .chain(looks)
-        .chain(explore.claims.iter().map(|claim| (Setting::Claim, Some(claim.clone()))))
-    {
+        .chain(claims)
+        .filter_map(|(option, value)| Some((option, Some(value?))));
+    let switches =
+        explore.grundy.then_some(Setting::Grundy).into_iter().chain(switches).map(|own| (own, None));
+    let mut whole = request.clone();
+    whole.assignments = explore.completed.settings();
+    invocation("explore", &whole, switches.chain(options))
+}
+
+/// A line for a shell that runs a command on the game, values and convention of `request`, with these options.
+pub fn invocation(
+    name: &str,
+    request: &Request,
+    options: impl IntoIterator<Item = (Setting, Option<String>)>,
+) -> String {
+    let mut words = vec![request.game().to_string()];
+    words.extend(request.assignments.iter().map(|(name, values)| format!("{name}={values}")));
+    for (option, value) in request.convention.settings().map(|own| (own, None)).chain(options) {
         match value {
             Some(value) if value.starts_with('-') => words.push(format!("{option}={value}")),
-            Some(value) => words.extend([option.to_string(), value]),
-            None => {}
+            value => words.extend([option.to_string()].into_iter().chain(value)),
         }
     }
-    format!("nimscope explore {}", joined(words.iter().map(|word| shell_word(word)), " "))
+    format!("nimscope {name} {}", joined(words.iter().map(|word| shell_word(word)), " "))
 }
 
 /// shlex would also quote `k=3,5`, and break its quotes at each `^`, so it sees stand-ins for those.

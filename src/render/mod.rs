@@ -26,11 +26,12 @@ mod smt;
 mod tabular;
 mod verdict;
 
-pub use answer::answers;
-pub use command::{command, folder_name};
+pub use answer::{answers, position};
+pub use command::{command, folder_name, invocation};
 pub use markup::Markup;
 pub use plot::{
-    Colours, Drawing, Medium, Palette, PictureStyle, Typeface, Window, exploration_picture, picture,
+    Colours, Drawing, Medium, Palette, PictureStyle, Typeface, VIEWER, Window, exploration_picture, picture,
+    sheet,
 };
 pub use report::{FILES, report, summary};
 pub use rows::{Format, cases, rows};

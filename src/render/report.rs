@@ -119,7 +119,7 @@ impl<'a> Report<'a> {
         let draws = if self.job.schema.has(Quantity::Draw) { "; D: they draw" } else { "" };
         match self.job.schema.main_sequence() {
             Quantity::Outcome => "P: the second player wins; N: the first; L: Left; R: Right".to_string(),
-            Quantity::Score => format!("the points by which {mover} ends ahead"),
+            Quantity::Score => format!("Each number is the points by which {mover} ends ahead"),
             _ => format!("{}: {mover} wins; {}: they lose{draws}", self.letters[0], self.letters[1]),
         }
     }

@@ -138,7 +138,7 @@ impl Verdict {
     }
 
     /// One line, such as "holds: 1,000 cells compared".
-    pub(super) fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         let compared = format!("{} compared", counted(self.compared, self.unit()));
         if let Some(proof) = &self.proof {
             return format!("proved{}", proof.1.text(self.is_per_cell));

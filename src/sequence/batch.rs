@@ -98,6 +98,16 @@ impl Batch {
         self.len() == 0
     }
 
+    /// Adds the values of one field to `out` if all are numbers that fit, and says whether they are.
+    pub fn append_integers(&self, field: usize, out: &mut Vec<i64>) -> bool {
+        let (column, before) = (&self.columns[field], out.len());
+        out.reserve(column.len());
+        out.extend((0..column.len()).map_while(|row| i64::try_from(column.number(row)).ok()));
+        let fits = out.len() == before + column.len();
+        out.truncate(if fits { out.len() } else { before });
+        fits
+    }
+
     /// The values of one field of the [`Heading`].
     pub fn column(&self, field: usize) -> impl Iterator<Item = Cell> {
         (0..self.len()).map(move |row| self.columns[field].cell(row))

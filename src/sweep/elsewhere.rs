@@ -18,12 +18,13 @@ impl Point<'_> {
         let (job, mut spares) = (self.job, self.spares.borrow_mut());
         let index = spares.iter().take_while(|spare| spare.needs != *needs).count();
         if index == spares.len() {
-            let solved = job.rule.solver(
+            let mut solved = job.rule.solver(
                 &job.scope[..=job.heap_slot()],
                 job.game.convention,
                 needs,
                 job.context.limits,
             )?;
+            solved.watch(&job.context.watch(false));
             spares.push(Spare { needs: needs.clone(), solved, parameters: None });
         }
         let Spare { solved, parameters, .. } = &mut spares[index];

@@ -130,7 +130,7 @@ impl Job {
         Ok(self)
     }
 
-    pub(super) fn too_many_cells(&self) -> Error {
+    pub(crate) fn too_many_cells(&self) -> Error {
         Error::input(format!(
             "this run has more than the limit of {} cells (points times heaps)",
             self.context.limits.cells

@@ -93,8 +93,9 @@ fn why_shows_each_move_and_the_period() {
         0,
         &[
             "period 7 from heap 0 is proved",
-            "has 3 moves",
-            "999999999999999997             3  wins, by taking 3",
+            "Leaving 999999999999999999 wins",
+            "They have 3 moves",
+            "999999999999999996             2  wins, by taking 4",
         ],
     );
     says(

@@ -32,6 +32,6 @@ fn impossible_pictures_say_what_to_change() {
 
 #[test]
 fn a_png_warns_of_characters_that_its_font_lacks() {
-    let ran = Folder::new().run("heatmap 1,2 n=0..9 --title 금화 -o map.png");
-    assert!(ran.status == Some(0) && ran.err.contains(".svg"));
+    let ran = Folder::new().run("heatmap 1,2 n=0..9 --title \u{10fffd} -o map.png");
+    assert!(ran.status == Some(0) && ran.err.contains("fonts-noto-cjk") && ran.err.contains("--font"));
 }

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::board::Board;
 use super::draws::DRAWN;
 use super::explorer::Explorer;
 use super::keys::Key;
@@ -108,7 +109,8 @@ impl Engine {
         let stages =
             std::iter::successors(Some(32), |heaps| Some(2 * heaps)).take_while(|&heaps| heaps <= MOST_HEAPS);
         // The sums that a heap can split into grow too fast to be estimated.
-        let is_small = !self.explorer.board.is_additive && self.explorer.board.rule.splits();
+        let Board { rule, is_additive, .. } = &self.explorer.board;
+        let is_small = !is_additive && rule.splits() && rule.function().is_none();
         let heaps = stages
             .take_while(|&heaps| !is_small && self.cost(axis, position, heaps) <= self.budget(4))
             .last()

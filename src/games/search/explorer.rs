@@ -92,6 +92,9 @@ impl Explorer {
             self.limits.steps.saturating_mul(PATIENCE)
         } {
             most if steps > most => (format!("{most} steps"), Setting::MaxSteps),
+            _ if self.board.work > self.limits.total_steps => {
+                (format!("{} steps in all", self.limits.total_steps), Setting::Effort)
+            }
             _ if (bytes + self.memo.bytes() + self.board.keys.bytes) as u64 > self.limits.memory => {
                 (format!("{} MB", self.limits.memory.div_ceil(1 << 20)), Setting::MaxMemory)
             }

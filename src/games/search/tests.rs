@@ -145,25 +145,27 @@ proptest! {
     }
 
     #[test]
-fn runs_give_the_options_that_the_walk_does(
-parts in [0..5usize, 0..5usize], range in 0..5usize, guard in 0..3usize, [a, b] in [1..4i128, -3..4i128], at in [0..30i128, 0..30i128],
-) {
-let part = |index: usize, name: &str| [format!("{name}-i"), format!("{name}+{b}*i-7"), format!("-i*y+{name}"), format!("{name}/2"), format!("(i-{a})*{b}")][index].clone();
-let range = ["1..", "0..x", "-4..y step 3", "y..9", "x%3.. step 2"][range];
-let guard = ["", "if y>0", "if count(p for p in 1..x if p%2==0) > 1"][guard];
-let rule = Arrow::parse(&format!("(x,y) -> ({}, {}) for i in {range} {guard}", part(parts[0], "x"), part(parts[1], "y"))).unwrap();
-let rule = rule.clone().resolve(&rule.coordinates).unwrap();
-let (mut walked, mut segment) = (Vec::new(), Segment::default());
-let result = rule.sides[0].options(&mut at.to_vec(), 10_000, false, &mut |left, _| walked.push(left.to_vec()));
-if rule.sides[0].runs(2).unwrap()[0].at(Env { slots: &[at[0], at[1], 0], steps: 10_000 }, &mut segment).is_some() {
-let listed = (0..segment.count as i64).map(|index| Vec::from_iter([0, 1].map(|axis| i128::from(segment.first[axis] + segment.step[axis] * index))));
-prop_assert_eq!((result.is_ok(), Vec::from_iter(listed)), (true, walked), "{}", rule);
-} else {
-prop_assert!(!range.contains("..x") && !range.contains("..y") && !range.contains("..9"), "{}", rule);
-}
-}
+    fn runs_give_the_options_that_the_walk_does(
+        parts in [0..5usize, 0..5usize], range in 0..5usize, guard in 0..3usize, [a, b] in [1..4i128, -3..4i128], at in [0..30i128, 0..30i128],
+    ) {
+        let part = |index: usize, name: &str| [format!("{name}-i"), format!("{name}+{b}*i-7"), format!("-i*y+{name}"), format!("{name}/2"), format!("(i-{a})*{b}")][index].clone();
+        let range = ["1..", "0..x", "-4..y step 3", "y..9", "x%3.. step 2"][range];
+        let guard = ["", "if y>0", "if count(p for p in 1..x if p%2==0) > 1"][guard];
+        let rule = Arrow::parse(&format!("(x,y) -> ({}, {}) for i in {range} {guard}", part(parts[0], "x"), part(parts[1], "y"))).unwrap();
+        let rule = rule.clone().resolve(&rule.coordinates).unwrap();
+        let (mut walked, mut segment) = (Vec::new(), Segment::default());
+        let result = rule.sides[0].options(&mut at.to_vec(), 10_000, false, &mut |left, _| walked.push(left.to_vec()));
+        if rule.sides[0].runs(2).unwrap()[0].at(Env { slots: &[at[0], at[1], 0], steps: 10_000 }, &mut segment).is_some() {
+            let listed = (0..segment.count as i64).map(|index| Vec::from_iter([0, 1].map(|axis| i128::from(segment.first[axis] + segment.step[axis] * index))));
+            // The walk may refuse an endless range whose guard is false.
+            prop_assert!(result.is_ok() || segment.count == 0, "{}", rule);
+            prop_assert_eq!(Vec::from_iter(listed), walked, "{}", rule);
+        } else {
+            prop_assert!(!range.contains("..x") && !range.contains("..y") && !range.contains("..9"), "{}", rule);
+        }
+    }
 
-#[test] fn sums_sides_and_scores_equal_the_game_tree(
+    #[test] fn sums_sides_and_scores_equal_the_game_tree(
         mut sides in prop::collection::vec(items(ITEMS.len()), 1..3),
         mut parts in prop::collection::vec((0..6i128, 0..3i128), 1..4),
         misere: bool,

@@ -36,7 +36,7 @@ fn mark(values: &[u16], first: usize, parts: &[Part], tile: &mut Tile) {
             (0..LANES).step_by(4).zip(values[first - part.back..][..LANES].as_chunks::<4>().0)
         {
             let word = others.iter().rfold(0, |word, &own| word << 16 | u64::from(own))
-                ^ u64::from(part.value) * 0x0001_0001_0001_0001;
+                ^ (u64::from(part.value) * 0x0001_0001_0001_0001);
             (0..4).for_each(|lane| tile[usize::from((word >> (16 * lane)) as u16)][lanes + lane] = true);
         }
     }

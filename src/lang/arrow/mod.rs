@@ -1,6 +1,7 @@
 //! An arrow rule, which says where a position may go: `(x,y) -> (x-1,y), (x,y-1)`.
 
 mod form;
+mod function;
 mod moves;
 mod options;
 mod runs;
@@ -10,12 +11,13 @@ mod takes;
 
 use std::fmt::{self, Display, Formatter};
 
+pub use function::Moves;
 pub(crate) use runs::{Run, Segment};
 pub(crate) use shape::{Interval, Shape};
 pub(crate) use takes::Take;
 
 use super::eval::Env;
-use super::fault::{Fault, Faulty};
+use super::fault::{Fault, Faulty, Span};
 use super::names::HEAP;
 use super::scope::Scope;
 use super::tree::{Expr, Kind, Node, Set, SetKind, free_names};
@@ -48,6 +50,8 @@ pub(crate) enum Target {
     If(Expr, Box<Target>),
     Scores(Expr, Box<Target>),
     Except(Box<Target>, Set),
+    /// Nothing can be told of its moves but by asking for those of a position.
+    Call(function::Function),
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +79,7 @@ impl Target {
             Target::Position(parts) => (parts.iter().map(Node::Expr).collect(), &[]),
             Target::Take { moves: set, .. } | Target::Heaps(set) => (vec![Node::Set(set)], &[]),
             Target::Group(items) => (Vec::new(), items),
+            Target::Call(_) => (Vec::new(), &[]),
             Target::Split(parts) => (Vec::new(), one(parts)),
             Target::For { source: set, body, .. } | Target::Except(body, set) => {
                 (vec![Node::Set(set)], one(body))
@@ -110,6 +115,16 @@ impl Target {
             Target::Position(parts) => parts.iter_mut().try_for_each(|part| scope.expr(part)),
             Target::Take { heap, moves, .. } => scope.expr(heap).and_then(|()| scope.set(moves)),
             Target::Heaps(set) => scope.set(set),
+            Target::Call(function) => function.coordinates.iter_mut().try_for_each(|(name, slot)| {
+                let lacking = || {
+                    Fault::new(
+                        Span::default(),
+                        format!("the coordinate `{name}` has no value"),
+                        "give it values",
+                    )
+                };
+                scope.0.iter().position(|own| own == name).ok_or_else(lacking).map(|found| *slot = found)
+            }),
             Target::Group(items) => items.iter_mut().try_for_each(|item| item.resolve(scope)),
             Target::Split(parts) => parts.resolve(scope),
             Target::For { variable, source, body } => {
@@ -138,7 +153,7 @@ impl Target {
     }
 
     fn splits(&self) -> bool {
-        self.any(&|own| matches!(own, Target::Split(_)))
+        self.any(&|own| matches!(own, Target::Split(_) | Target::Call(_)))
     }
 
     fn scores(&self) -> bool {
@@ -168,6 +183,7 @@ impl Target {
             }
             Target::Scores(points, body) => body.item(&format!(" scores {points}{clauses}")),
             Target::Take { moves, .. } => moves.braced(),
+            Target::Call(function) => function.name.clone(),
             Target::Position(parts) if parts.len() == 1 => format!("{}{clauses}", parts[0]),
             Target::Position(parts) => format!("({}){clauses}", joined(parts, ", ")),
             Target::Heaps(set) if matches!(set.kind, SetKind::Range { .. }) => format!("{set}{clauses}"),

@@ -70,7 +70,7 @@ impl Target {
                 let own = parts.iter().filter(|part| !reads_from(part, slot + 1));
                 own.filter_map(|part| binding.negative_from(part, start)).min()
             }
-            Target::Take { .. } | Target::Heaps(_) => None,
+            Target::Take { .. } | Target::Heaps(_) | Target::Call(_) => None,
             Target::Group(items) => {
                 items.iter().try_fold(start, |all, item| Some(all.max(item.ends(binding, start)?)))
             }
@@ -227,6 +227,7 @@ impl Walk<'_> {
             }
             Target::If(guard, body) if guard.eval(self.env())? != 0 => self.visit(body)?,
             Target::If(..) => {}
+            Target::Call(function) => self.work += function.options(self.slots, self.each)?,
             Target::Except(kept, removed) => {
                 let (outer, start) = (std::mem::replace(&mut self.is_gathering, true), self.parts.len());
                 self.visit(kept)?;

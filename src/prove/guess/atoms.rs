@@ -33,6 +33,8 @@ pub(super) struct Atom {
     test: Test,
     pub(super) price: Price,
     pub(super) cells: Cells,
+    /// 0 if it was not taken.
+    pub(super) sketch: u128,
 }
 
 pub(super) struct Atoms {
@@ -136,7 +138,7 @@ impl Atoms {
         let mut add = |term: usize, test: Test, price: Price, cells: Cells| {
             let flip = (cells[0] & 1).wrapping_neg();
             if seen.insert(cells.iter().zip(&every).map(|(own, all)| (own ^ flip) & all).collect()) {
-                all.push(Atom { term, test, price, cells });
+                all.push(Atom { term, test, price, sketch: sketch(&cells, count), cells });
             }
         };
         let numbers = Vec::from_iter((0..NUMBERS).map(|value| vec![value; count]));
@@ -209,7 +211,7 @@ impl Atoms {
             })
         };
         Atoms {
-            sketches: all.iter().map(|own| sketch(&own.cells, count)).collect(),
+            sketches: all.iter().map(|own| own.sketch).collect(),
             count,
             all,
             remainders: terms.iter().enumerate().flat_map(remainder).collect(),
@@ -233,6 +235,7 @@ impl Atoms {
                     .collect()
             };
             (listed > 1).then(|| Atom {
+                sketch: 0,
                 term: *term,
                 test: Test::Among(bits, classes.len()),
                 price: price + 2 + listed,

@@ -10,6 +10,8 @@ const LONGEST: usize = 5;
 /// Atoms that are tried as the split, and as each of two in a conjunction.
 const SPLITS: usize = 150;
 const PAIRED: usize = 400;
+/// Words of cells that are looked at before no further split is tried: about a second.
+const MOST_WORDS: usize = 500_000_000;
 
 /// An atom, and whether it is true.
 type Literal<'a> = (&'a Atom, bool);
@@ -53,6 +55,7 @@ fn conjunction(
     kept: &[u64],
     dropped: &[u64],
     mut limit: Price,
+    words: &mut usize,
 ) -> Option<(Vec<(Atom, bool)>, Price)> {
     if count(dropped) == 0 {
         return Some((Vec::new(), 0));
@@ -73,6 +76,7 @@ fn conjunction(
         Vec::from_iter(literals.filter(|&(atom, is_true)| {
             excludes(kept, (atom, !is_true)) && !excludes(dropped, (atom, !is_true))
         }));
+    *words += atoms.all.len() + 3 * useful.len() * kept.len();
     // Most searches end here: not even all of them together will do.
     if count(&useful.iter().fold(Cells::from(dropped), |mut left, &own| {
         narrow(&mut left, own);
@@ -82,12 +86,19 @@ fn conjunction(
         return None;
     }
     useful.sort_by_key(|own| own.0.price);
-    let mut best = None;
+    let allowed =
+        |&(atom, is_true): &Literal| if is_true || atom.sketch == 0 { atom.sketch } else { !atom.sketch };
+    let (mut best, sketches) = (None, Vec::from_iter(useful.iter().map(allowed)));
+    *words += (LONGEST + 1) * useful.len() * kept.len();
     // `chosen`, and the cheapest literal that then excludes all that is `left`.
     let mut complete = |chosen: &[Literal], left: &[u64]| {
         let spent: Price = chosen.iter().map(|own| own.0.price + 1).sum();
-        if let Some(&last) =
-            useful.iter().take_while(|own| spent + own.0.price < limit).find(|&&own| excludes(left, own))
+        let (probe, cheap) =
+            (atoms::sketch(left, atoms.count), useful.partition_point(|own| spent + own.0.price < limit));
+        *words += 2 * cheap + 500;
+        if let Some(last) = (0..cheap)
+            .find(|&at| sketches[at] & probe == 0 && excludes(left, useful[at]))
+            .map(|at| useful[at])
         {
             limit = spent + last.0.price;
             best = Some((chosen.iter().chain([&last]).map(|own| (own.0.clone(), own.1)).collect(), limit));
@@ -119,10 +130,11 @@ fn conjunction(
     best
 }
 
-fn clause(atoms: &Atoms, yes: &[u64], no: &[u64], mut limit: Price) -> Option<Clause> {
+fn clause(atoms: &Atoms, yes: &[u64], no: &[u64], mut limit: Price, words: &mut usize) -> Option<Clause> {
     let mut best = None;
     for (kept, dropped, is_true) in [(yes, no, true), (no, yes, false)] {
-        if let Some((literals, price)) = conjunction(atoms, kept, dropped, limit).filter(|own| own.1 < limit)
+        if let Some((literals, price)) =
+            conjunction(atoms, kept, dropped, limit, words).filter(|own| own.1 < limit)
         {
             (best, limit) = (Some(Clause { literals, is_true, price }), price);
         }
@@ -140,12 +152,16 @@ impl Clause {
 
 pub(super) fn find(terms: &[Term], atoms: &Atoms, holds: &[bool], dearest: Price) -> Option<(Expr, Price)> {
     let [yes, no] = [true, false].map(|wanted| atoms::cells(holds.iter().map(|&own| own == wanted)));
-    let whole = clause(atoms, &yes, &no, dearest);
+    let mut words = 0;
+    let whole = clause(atoms, &yes, &no, dearest, &mut words);
     let (mut limit, mut best) = whole.map_or((dearest, None), |own| (own.price, Some(own.expr(terms))));
     // A split is harder to read than its parts.
     for split in atoms.all.iter().take(SPLITS) {
-        let branch = |is_true: bool, limit: Price| {
-            clause(atoms, &within(&yes, (split, is_true)), &within(&no, (split, is_true)), limit)
+        if words > MOST_WORDS {
+            break;
+        }
+        let mut branch = |is_true: bool, limit: Price| {
+            clause(atoms, &within(&yes, (split, is_true)), &within(&no, (split, is_true)), limit, &mut words)
         };
         let room = limit.saturating_sub(split.price + 3);
         // The larger part is the likelier to have no formula.

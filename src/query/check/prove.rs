@@ -193,9 +193,14 @@ fn findings(
         SetExpression::parse(ranges.iter().find(|own| own.0 == *name).map_or("0..", |own| &own.1))?
             .resolve(&variables[..slot])
     };
-    let rule = job.rule.arrow().ok_or_else(|| {
-        Error::input("only a rule in the language can be proved").help("give finite ranges")
-    })?;
+    let extent = whole.extent(&variables[..job.domains().len()])?;
+    let Some(rule) = job.rule.arrow() else {
+        let cause = "only a rule in the language can be proved";
+        if job.rule.given().is_some() {
+            return Err(Error::input(cause).help("give finite ranges"));
+        }
+        return Ok((indices.iter().map(|_| Finding::Undecided(Error::undecided(cause))).collect(), extent));
+    };
     let subject = Subject {
         rule: rule.clone().resolve(variables)?,
         convention: whole.convention,
@@ -211,7 +216,6 @@ fn findings(
         limits: context.limits,
         cancel: job.context.cancel.clone(),
     };
-    let extent = whole.extent(&variables[..job.domains().len()])?;
     let claims = Vec::from_iter(indices.iter().map(|&index| claims.expression(index)));
     let known = |level: Quantity| {
         known(whole, &extent, level, steps / STEPS, context)

@@ -138,6 +138,15 @@ impl Cells {
         }
     }
 
+    /// Adds `count` cells to the pool of `cell`, and `sum` to its sum or to that of a `label`.
+    pub(super) fn add_sum(&mut self, cell: Xy<u64>, count: u64, label: usize, sum: f64) {
+        let tile = self.tile_of(cell);
+        if let Store::Pooled { counts, sums, labels, .. } = &mut self.store {
+            counts[tile] += count;
+            sums[tile * labels.unwrap_or(1) + label] += sum;
+        }
+    }
+
     /// Records cells of one row, from `first` on.
     pub(crate) fn add_run(&mut self, first: Xy<u64>, values: impl Iterator<Item = i128>) {
         let mut tile = self.tile_of(first);

@@ -47,7 +47,9 @@ fn is_claim(node: &Kind) -> bool {
     match node {
         Kind::Binary(Binary::Iff | Binary::Implies, ..) => true,
         Kind::Binary(Binary::Equal, a, b) => [a, b].iter().all(|side| !matches!(side.kind, Kind::Number(_))),
-        Kind::Binary(Binary::And | Binary::Or, a, b) => is_claim(&a.kind) || is_claim(&b.kind),
+        Kind::Binary(Binary::And | Binary::Or | Binary::NotEqual, a, b) => {
+            is_claim(&a.kind) || is_claim(&b.kind)
+        }
         _ => false,
     }
 }
@@ -208,6 +210,19 @@ impl Colour {
 
     pub(super) fn at_point(&self, point: &Point) -> Result<i128> {
         Ok(self.unless_unproved(point)?.map_or(UNKNOWN, |value| self.coded(value)))
+    }
+
+    /// Whether a cell's colour follows from those of its own values that repeat with a period.
+    pub(super) fn repeats(&self, job: &Job) -> bool {
+        let is_periodic = |own: &Quantity| !matches!(own, Quantity::Move | Quantity::Next);
+        self.expression.probes.is_empty()
+            && !self.expression.reads(job.heap_slot())
+            && self.needs.periods.is_empty()
+            && self.needs.values.iter().all(is_periodic)
+    }
+
+    pub(super) fn at_slots(&self, point: &Point, slots: &[i128]) -> Result<i128> {
+        point.value(&self.expression, slots).map(|value| self.coded(value))
     }
 
     /// Replaces `values` with those of the block's cells; `spare` is working space.

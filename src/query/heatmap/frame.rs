@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::phrase::{Phrase, Setting, phrase};
 use crate::sequence::Periodicity;
 use crate::sweep::{Job, Places, Spacing, Variable};
+use crate::text::listed;
 
 /// What a picture does with the heaps.
 #[derive(Clone, Copy)]
@@ -35,15 +36,6 @@ pub(super) fn no_cell() -> Error {
         Setting::Where,
         " that is never true"
     ])
-}
-
-/// "a, b and n".
-fn listed(variables: &[Variable]) -> String {
-    let names: Vec<&str> = variables.iter().map(|variable| variable.name.as_str()).collect();
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
 }
 
 /// "a=5", as an example of fixing a variable.
@@ -87,12 +79,15 @@ impl Frame {
             ];
             let has_heap =
                 varying.len() == 3 && varying[2].name == job.along() && !job.schema.periodic.is_empty();
-            return Err(Error::input(format!("a picture has two axes, but {} all vary", listed(&varying)))
-                .help(phrase![
-                    "give all but two of them one value, as in ",
-                    example(&varying[0]),
-                    if has_heap { by_point } else { Phrase::default() }
-                ]));
+            return Err(Error::input(format!(
+                "a picture has two axes, but {} all vary",
+                listed(varying.iter().map(|own| &own.name), "and")
+            ))
+            .help(phrase![
+                "give all but two of them one value, as in ",
+                example(&varying[0]),
+                if has_heap { by_point } else { Phrase::default() }
+            ]));
         }
         let (across, down) = (varying.pop().or_else(|| fixed.pop()), varying.pop());
         let parameter = |variable: &Option<Variable>| {

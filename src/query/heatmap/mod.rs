@@ -2,6 +2,7 @@
 
 mod cells;
 mod colour;
+mod far;
 mod fill;
 mod frame;
 mod scatter;
@@ -155,7 +156,18 @@ impl Heatmap {
             return Err(Error::input(format!("{x} by {y} tiles do not fit in memory"))
                 .help("pool more cells in each"));
         }
-        fill::fill(&self.job, &self.frame, &self.colour, tiling, is_upward)
+        self.far_cells(tiling, is_upward)
+            .unwrap_or_else(|| fill::fill(&self.job, &self.frame, &self.colour, tiling, is_upward))
+    }
+
+    /// The same cells, with the truth of a claim in each.
+    pub(crate) fn truths(&self, claim: &str, tiling: Tiling) -> Result<Cells> {
+        let mut colour = Colour::new(&self.job, &format!("({claim}) != 0"))?;
+        if colour.needs.positions && !self.job.has_heaps() {
+            return Err(Error::input("the claim is about heaps, and the picture has none"));
+        }
+        colour.needs.positions |= self.job.has_heaps();
+        fill::fill(&self.job, &self.frame, &colour, tiling, false)
     }
 
     /// The first heap of each row, if those are consecutive heaps of one game.

@@ -6,7 +6,7 @@ use super::{proof, report};
 use crate::Formula;
 use crate::games::subtraction::Values;
 use crate::prove::{Case, Linear, MoveForm, Residues, Shape, listed_moves};
-use crate::text::joined;
+use crate::text::{joined, listed};
 
 /// The theorem states up to so many exceptions itself.
 const FEW_EXCEPTIONS: usize = 3;
@@ -92,7 +92,7 @@ fn reduced(notation: Notation, moves: &[Linear], case: &Case) -> Option<String> 
                     format!(
                         "taking {} is taking {}",
                         show(size),
-                        joined(sizes.iter().map(|own| format!("`{own}`")), " or ")
+                        listed(sizes.iter().map(|own| format!("`{own}`")), "or")
                     )
                 })
             }

@@ -69,6 +69,22 @@ pub fn exploration_picture(found: &Exploration, medium: Medium, style: &PictureS
     draw(&found.heatmap, medium, style, has_marks || style.mark_period, laws)
 }
 
+/// The picture as JSON for the [viewer](super::VIEWER), with `pool` cells in each tile. It holds the cells in which
+/// the `claim` is false, unless that cannot be evaluated in all.
+pub fn sheet(map: &Heatmap, pool: Xy<u64>, claim: Option<&str>) -> Result<String> {
+    let picture = worded(map, map.cells(pool)?, &PictureStyle::default());
+    let truths = match claim.map(|claim| map.truths(claim, picture.cells.tiling())) {
+        Some(Err(error)) if error.is_fatal() => return Err(error),
+        truths => truths.and_then(Result::ok),
+    };
+    html::sheet(&picture, &Readout { truths: truths.as_ref(), ..readout(map) })
+}
+
+fn readout(map: &Heatmap) -> Readout<'_> {
+    let folded = matches!(map.frame.span, HeapLayout::Folded(..));
+    Readout { fixed: &map.frame.fixed, folded, moves: None, truths: None, game: None }
+}
+
 /// Puts in the caller's own words, and turns it over if that is asked.
 fn restyle(picture: &mut Picture, style: &PictureStyle) {
     let texts = [
@@ -145,7 +161,7 @@ fn draw(
             )?;
             let mut picture = picture(size.tiling)?;
             // An SVG names no font of this machine, and so is the same on all.
-            if !style.bare && !matches!(medium, Medium::Svg) {
+            if !style.bare && !style.no_system_fonts && !matches!(medium, Medium::Svg) {
                 picture.find_glyphs();
             }
             let pooling = picture.pooling_note("pixel").filter(|_| style.bare);
@@ -167,11 +183,8 @@ format!("no font here has {own}, so boxes stand in; install fonts-noto-cjk (Chin
                 picture(tiling)?,
                 if is_scatter { None } else { map.winning_moves(tiling, WINS_WITHOUT_MOVING, style.y_up)? },
             );
-            let readout = Readout {
-                fixed: &map.frame.fixed,
-                folded: matches!(map.frame.span, HeapLayout::Folded(..)),
-                moves: moves.as_ref(),
-            };
+            let game = style.title.as_ref().map(|_| map.job.game.to_string());
+            let readout = Readout { moves: moves.as_ref(), game, ..readout(map) };
             (html::render(&picture, &readout)?.into_bytes(), None)
         }
         Medium::Terminal(window) => {

@@ -24,7 +24,8 @@ mod svg;
 mod terminal;
 
 pub use faces::Typeface;
-pub use heatmap::{Drawing, Medium, exploration_picture, picture};
+pub use heatmap::{Drawing, Medium, exploration_picture, picture, sheet};
+pub use html::VIEWER;
 pub use palette::Palette;
 pub use style::PictureStyle;
 pub use terminal::{Colours, Window};

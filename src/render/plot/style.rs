@@ -23,6 +23,8 @@ pub struct PictureStyle {
     pub legend: Option<Vec<String>>,
     /// In place of the built-in font.
     pub font: Option<Typeface>,
+    /// Whether to read none of the system's fonts, so that boxes stand in for the glyphs that are lacking.
+    pub no_system_fonts: bool,
     /// The size of the ticks in points, when the picture is printed 345 points wide: a column of LaTeX's `article`.
     pub font_size: Option<f64>,
     /// Whether the rows run upwards.

@@ -64,7 +64,8 @@ fn full(picture: &Picture, colouring: &Colouring, size: Size, em: i32, narrowest
     let axes = Axes::new(picture, size, em);
 
     let left = em + axes.left_margin();
-    let width = (area.x + axes.right_overhang()).max(narrowest);
+    let titles = axes.titles.x.iter().map(|line| axes.font().width(line));
+    let width = titles.fold(narrowest, i32::max).max(area.x + axes.right_overhang());
     let mut column = Rect::new(left, em * 3 / 4, width, 0);
     scene.paragraph(&picture.title, &mut column, Font { size: em * 6 / 5, bold: true, ..axes.small }, INK);
     let is_one_line = axes.small.width(&picture.subtitle) <= width;

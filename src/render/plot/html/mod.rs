@@ -1,10 +1,10 @@
 //! A picture as one self-contained web page, with zoom and a readout of each cell.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::Picture;
@@ -16,7 +16,7 @@ use super::svg::escape;
 use crate::error::{Error, Result};
 use crate::query::{Cells, Meaning, Tile, Tiling, Xy};
 use crate::sweep::Spacing;
-use crate::text::printable;
+use crate::text::{joined, printable};
 
 /// The page averages every visible tile for each frame; this many keep that to a few hundredths of a second.
 const MOST_TILES: u64 = 4_000_000;
@@ -32,6 +32,10 @@ pub(crate) struct Readout<'a> {
     pub(crate) folded: bool,
     /// The smallest winning move, 0 where the heap loses.
     pub(crate) moves: Option<&'a Cells>,
+    /// The truth of a claim, if the colours do not show it.
+    pub(crate) truths: Option<&'a Cells>,
+    /// The game, if the title does not name it.
+    pub(crate) game: Option<String>,
 }
 
 /// Every cell on its own if the page can hold them all; otherwise the longer side is pooled first.
@@ -41,7 +45,34 @@ pub(crate) fn tiling(cells: Xy<u64>) -> Tiling {
     Tiling { cells, pool: Xy { x: pool(cells.x), y: pool(cells.y) } }
 }
 
+/// The files that show a [sheet](super::sheet) in a browser, each with its name. A script follows those that it imports.
+pub const VIEWER: [(&str, &str); 7] = [
+    ("viewer.css", include_str!("viewer.css")),
+    ("side.js", include_str!("side.js")),
+    ("camera.js", include_str!("camera.js")),
+    ("sheet.js", include_str!("sheet.js")),
+    ("paint.js", include_str!("paint.js")),
+    ("legend.js", include_str!("legend.js")),
+    ("viewer.js", include_str!("viewer.js")),
+];
+
 pub(super) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
+    let [(_, style), scripts @ ..] = VIEWER;
+    let scripts = scripts.iter().map(|file| file.1).chain([include_str!("page.js")]);
+    Ok(format!(
+        include_str!("page.html"),
+        title = escape(&picture.title),
+        subtitle = escape(&picture.subtitle),
+        style = [style, include_str!("page.css")].concat(),
+        // In one module, the scripts need no imports.
+        script = joined(scripts.flat_map(str::lines).filter(|line| !line.starts_with("import ")), "\n"),
+        // With no `<` in it, nothing in the data can end its element.
+        data = sheet(picture, readout)?.replace('<', "\\u003c"),
+    ))
+}
+
+/// The picture as JSON, which sheet.js describes.
+pub(super) fn sheet(picture: &Picture, readout: &Readout) -> Result<String> {
     let colouring = Colouring::of(picture);
     let tiling = picture.cells.tiling();
     let describe = |tile: Tile| -> (String, String, [u8; 3]) {
@@ -51,8 +82,23 @@ pub(super) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
     let moves = readout.moves.map(|moves| indexed(moves.tiles(), move_text)).transpose()?;
     let (move_codes, moves): (Option<String>, Option<Vec<String>>) = moves.unzip();
     let entry = |swatch: &Swatch| json!([swatch.colour.css(), printable(&swatch.label)]);
-    let corner = |at: Xy<u64>| [at.x.div_ceil(tiling.pool.x), at.y.div_ceil(tiling.pool.y)];
+    let corner = |at: Xy<u64>| [at.x, at.y];
+    let shows_claim = picture.is_claim && picture.meaning == Meaning::Truth;
+    let truths = readout.truths.or(shows_claim.then_some(&picture.cells));
+    let failures =
+        truths.map(|cells| packed(&Vec::from_iter(cells.tiles().map(failures).flat_map(f64::to_le_bytes))));
+    let numbers = picture
+        .cells
+        .tiles()
+        .enumerate()
+        .filter(|_| picture.meaning == Meaning::Number && !picture.is_scatter);
+    let numbers = numbers.filter_map(|(index, tile)| Some((index, measure(tile, &picture.meaning)?)));
     let data = json!({
+"title": printable(&picture.title),
+"subtitle": printable(&picture.subtitle),
+"game": readout.game.as_deref().map(printable),
+"failures": failures.transpose()?,
+"largest": numbers.reduce(|best, own| if own.1 > best.1 { own } else { best }).map(|best| best.0),
         "x": axis(&picture.axes.x, tiling.pool.x),
         "y": axis(&picture.axes.y, tiling.pool.y),
         "fixed": readout.fixed.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<String>>(),
@@ -68,18 +114,17 @@ pub(super) fn render(picture: &Picture, readout: &Readout) -> Result<String> {
         "note": colouring.note("square"),
         "texts": packed(&serde_json::to_vec(&(values, moves)).map_err(Error::bug)?)?,
         "codes": codes,
-        "moveCodes": move_codes,
-    });
-    // With no `<` in it, nothing in the data can end its element.
-    let data = data.to_string().replace('<', "\\u003c");
-    Ok(format!(
-        include_str!("page.html"),
-        title = escape(&picture.title),
-        subtitle = escape(&picture.subtitle),
-        style = include_str!("page.css"),
-        script = include_str!("page.js"),
-        data = data,
-    ))
+        "moveCodes": move_codes, });
+    Ok(data.to_string())
+}
+
+/// The cells of a tile in which a claim is false.
+fn failures(tile: Tile) -> f64 {
+    match tile {
+        Tile::Value(0) => 1.0,
+        Tile::Pool { count, sums } => count as f64 - sums[0],
+        _ => 0.0,
+    }
 }
 
 /// Numbers go as text, because JavaScript's own are exact only to 2^53.
@@ -150,9 +195,13 @@ fn indexed<'a, T: Clone + Eq + Hash>(
         distinct.len() as u32 - 1
     };
     // Most pictures have few values, and describing each just once is what makes them quick.
-    let (mut values, mut others): (HashMap<i128, u32>, HashMap<T, u32>) = (HashMap::new(), HashMap::new());
+    let (mut values, mut pools, mut others) =
+        (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
     let code = |tile: Tile| match tile {
         Tile::Value(value) => *values.entry(value).or_insert_with(|| add(describe(tile))),
+        Tile::Pool { count, sums: [sum] } => {
+            *pools.entry((count, sum.to_bits())).or_insert_with(|| add(describe(tile)))
+        }
         _ => *others.entry(describe(tile)).or_insert_with_key(|description| add(description.clone())),
     };
     let codes: Vec<u8> = tiles.map(code).flat_map(u32::to_le_bytes).collect();

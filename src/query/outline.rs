@@ -1,0 +1,56 @@
+//! What a game has, before any variable has values.
+
+use super::request::Request;
+use crate::error::Result;
+use crate::games::{Description, Quantity};
+use crate::lang::{Expression, SetExpression};
+
+/// What a caller needs to know to ask about a game.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The game as understood.
+    pub game: Description,
+    /// Each with the value from which a proof would start.
+    pub parameters: Vec<(String, i128)>,
+    /// Their names, in the order of a position.
+    pub coordinates: Vec<String>,
+    /// The names of all that an expression can read from the solved game and compute with.
+    pub readings: Vec<String>,
+    /// Whether Left and Right have their own moves.
+    pub has_sides: bool,
+}
+
+impl Request {
+    /// Fails if the game is only a misspelt name.
+    pub fn outline(&self) -> Result<Outline> {
+        self.check_is_game()?;
+        let (ranges, schema, game) = (self.endless().ranges(), self.schema(), self.describe());
+        let start = |name: &String| {
+            SetExpression::parse(&ranges.iter().find(|own| own.0 == *name)?.1).ok()?.start()?.parse().ok()
+        };
+        let readings = schema.readings().into_iter().filter(|own| own.1.quantity() != Quantity::Next);
+        Ok(Outline {
+            parameters: self
+                .rule()
+                .parameters()
+                .into_iter()
+                .map(|name| (name.clone(), start(&name).unwrap_or(1)))
+                .collect(),
+            readings: readings.map(|own| own.0).collect(),
+            coordinates: schema.coordinates,
+            has_sides: game.has_sides,
+            game,
+        })
+    }
+
+    /// Whether `expression` has a value for each position, and not one for each game.
+    pub fn reads_position(&self, expression: &str) -> Result<bool> {
+        let (schema, names) = (self.schema(), Expression::names_in(expression)?);
+        let mut foreign = names
+            .iter()
+            .filter(|name| !self.rule().parameters().contains(name) && !schema.is_positional(name));
+        foreign.try_for_each(|name| schema.check_has(name))?;
+        Ok(names.iter().any(|name| schema.is_positional(name)))
+    }
+}
