@@ -57,21 +57,11 @@ fn fold(text: &str) -> std::result::Result<Fold, String> {
 
 impl Arguments {
     fn medium(&self) -> Result<Medium> {
-        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let medium =
-            match self.output.as_deref().filter(|&path| path != Path::new("-")).map(extension).as_deref() {
-                None => Medium::Terminal(window()),
-                Some("png") => Medium::Png,
-                Some("svg") => Medium::Svg,
-                Some("pdf") => Medium::Pdf,
-                Some("html" | "htm") => Medium::Html,
-                Some(_) => {
-                    return Err(Error::input("the file's name does not say what kind of picture to write")
-                        .help(
-                            "end it in .png, .svg, .pdf or .html; without -o, the picture is drawn as text",
-                        ));
-                }
-            };
+        let medium = match self.output.as_deref().filter(|&path| path != Path::new("-")) {
+            None => Medium::Terminal(window()),
+            Some(path) => Medium::of_extension(&path.extension().unwrap_or_default().to_string_lossy())
+                .map_err(|error| error.help("without -o, the picture is drawn as text"))?,
+        };
         match medium {
             Medium::Html | Medium::Terminal(_) if self.picture.cell.is_some() => {
                 Err(Error::input("--cell sets the pixels of an image, but this picture fits its window")

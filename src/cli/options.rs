@@ -274,13 +274,6 @@ impl OutputOptions {
     }
 }
 
-pub(super) fn letters(text: &str) -> std::result::Result<[char; 2], String> {
-    match text.chars().collect::<Vec<char>>()[..] {
-        [win, lose] if win != lose && !text.contains(char::is_whitespace) => Ok([win, lose]),
-        _ => Err("write two different characters, for a win and then a loss, such as WL or NP".to_string()),
-    }
-}
-
 /// The file of `--smt`, which must not be the `output`.
 pub(super) fn open_smt(smt: Option<&Path>, output: Option<&Path>) -> Result<Option<Output>> {
     if output.zip(smt).is_some_and(|(a, b)| same_file(a, b)) {

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::letters;
 use crate::Result;
-use crate::render::{Palette, PictureStyle, Typeface};
+use crate::render::{Palette, PictureStyle, Typeface, letters};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Picture")]

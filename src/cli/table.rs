@@ -3,9 +3,9 @@
 use clap::Args;
 
 use super::Status;
-use super::options::{OutputOptions, ShardOption, SweepOptions, letters};
+use super::options::{OutputOptions, ShardOption, SweepOptions};
 use crate::query::Quantity;
-use crate::render::{Format, WIN_LOSE};
+use crate::render::{Format, WIN_LOSE, letters};
 use crate::{Error, Result, query};
 
 const EXAMPLES: &str = "\

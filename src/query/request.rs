@@ -152,8 +152,10 @@ impl Request {
             .filter(|_| !self.convention.overshoot)
             .and_then(|moves| moves.whole_heap_move(&self.along()));
         let never = never.map(|(size, is_larger)| {
- let effect = if is_larger { "never fits" } else { "takes all of it" };
- format!("`n` is the size of the heap, so the move {size} {effect}; if n is meant as a parameter, call it k") });
+            let effect = if is_larger { "never fits" } else { "takes all of it" };
+            let fix = "if n is meant as a parameter, call it k";
+            format!("`n` is the size of the heap, so the move {size} {effect}; {fix}")
+        });
         let text = self.rule().text().trim();
         let number = self.moves().filter(|moves| moves.is_number() && text.contains('.'));
         let number = number

@@ -82,74 +82,69 @@ fn check_accepts_each_emitted_claim() {
     assert_eq!(check("1,2,k+1 k=1..9 n=0..30", discover("1,2,k --emit claim").trim()), 1);
 }
 
+/// Whether `k` is in a class such as "k ≢ 0, 2 (mod 5)".
+fn is_in_class(k: usize, class: &str) -> bool {
+    let numbers = Vec::from_iter(class.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<usize>));
+    let (modulus, residues) = numbers.split_last().unwrap();
+    residues.contains(&(k % modulus)) != class.contains('≢')
+}
+
+/// A printed condition at each heap below 600. `part` says what its m and r stand for.
+fn truths(condition: &str, part: &str, k: usize) -> Vec<bool> {
+    let (condition, own) = condition.split_once(", where ").unwrap_or((condition, ""));
+    let mut spelt = condition.replace('\'', "");
+    for name in ["r", "m"] {
+        let named = [own, part].into_iter().find_map(|text| text.split_once(&format!("{name} = ")));
+        let value = format!("({})", named.map_or("", |own| own.1.split([',', '\n']).next().unwrap()));
+        let words = spelt.split_inclusive(|c: char| !c.is_alphabetic());
+        let is_name = |word: &str| word.trim_end_matches(|c: char| !c.is_alphabetic()) == name;
+        spelt = words
+            .map(|word| if is_name(word) { word.replacen(name, &value, 1) } else { word.into() })
+            .collect();
+    }
+    let printed = nimscope(&["solve", "k", &format!("k={k}"), "n=0..599", "--print", &spelt]).1;
+    assert_eq!(printed.lines().count(), 600, "{spelt}");
+    printed.lines().map(|truth| truth == "1").collect()
+}
+
 /// Each line of the printed proof is read back and tried on the definition's table.
 #[test]
 fn the_two_steps_are_true_as_printed() {
     for (words, fixed, misere) in
         [("1,2,k", [1, 2], false), ("2,5,k", [2, 5], false), ("1,4,k --misere", [1, 4], true)]
     {
-        let report: String = discover(&format!("{words} --format md"));
-        for part in report.split("#### For `k ≡ ").skip(1) {
-            let numbers =
-                part.split(['(', ')']).take(2).flat_map(|text| text.split(|c: char| !c.is_ascii_digit()));
-            let numbers: Vec<i128> = numbers.filter_map(|number| number.parse().ok()).collect();
-            let k: i128 = numbers[0] + 12 * numbers[numbers.len() - 1];
-            let loses: Vec<bool> =
-                definition(&[fixed[0], fixed[1], k], Convention::NORMAL.with_misere(misere), 1000)
-                    .iter()
-                    .map(|&g| g == 0)
-                    .collect();
-            let mut explained: Vec<bool> = loses[..600].to_vec();
-            for line in part.lines().filter(|line| line.starts_with("- ")) {
-                let formulas: Vec<&str> = line.split('`').skip(1).step_by(2).collect();
-                let (size, condition): (usize, &str) = match formulas[..] {
-                    _ if line.contains("no move") => (0, formulas[0]),
-                    ["k", condition, ..] => (k as usize, condition),
-                    _ => (formulas[0].parse().unwrap(), formulas[1]),
+        let report = discover(&format!("{words} --proof"));
+        for k in 84..91 {
+            let is_own = |part: &&str| is_in_class(k, part.lines().next().unwrap());
+            let part = report.split("\nFor k ").skip(1).find(is_own).unwrap();
+            let values =
+                definition(&[fixed[0], fixed[1], k as i128], Convention::NORMAL.with_misere(misere), 1000);
+            let loses = Vec::from_iter(values.iter().map(|&value| value == 0));
+            let (mut explained, mut taken) = (loses[..600].to_vec(), 0);
+            for line in part.lines().filter_map(|line| line.strip_prefix("  ")) {
+                let [verb, size, _, rest] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else {
+                    panic!("{line}")
                 };
-                let named = |name: &str| part_of(line, name).or_else(|| part_of(part, name)).unwrap_or("0");
-                let spelt = condition.split_inclusive(|c: char| !c.is_alphabetic()).map(|token| match token
-                    .split_at(token.len().min(1))
-                {
-                    (name @ ("m" | "r"), rest) if !rest.starts_with(char::is_alphabetic) => {
-                        format!("({}){rest}", named(name))
-                    }
-                    _ => token.to_owned(),
-                });
-                let holds: String = nimscope(&[
-                    "solve",
-                    "k",
-                    &format!("k={k}"),
-                    "n=0..599",
-                    "--print",
-                    &spelt.collect::<String>(),
-                ])
-                .1;
-                assert_eq!(holds.lines().count(), 600, "{line}");
-                for (heap, holds) in holds.lines().map(|truth| truth == "1").enumerate() {
-                    if line.starts_with("- taking") {
-                        assert!(
-                            holds == loses[heap + size] && !(holds && loses[heap]),
-                            "{line} at k={k}, n={heap}"
-                        );
-                    } else if holds {
-                        assert!(
-                            if size == 0 { heap < fixed[0] as usize } else { loses[heap - size] },
-                            "{line} at k={k}, n={heap}"
-                        );
-                        explained[heap] = true;
-                    }
+                let size = if size == "k" { k } else { size.parse().unwrap_or(0) };
+                let applies = |case: &&str| case.split_once(" if k ").is_none_or(|own| is_in_class(k, own.1));
+                let condition = match verb {
+                    "taking" => rest.split("; ").find(applies).unwrap().split(" if k ").next().unwrap(),
+                    _ => line.split_once(" if ").unwrap().1,
+                };
+                taken += usize::from(verb == "taking");
+                for (heap, holds) in truths(condition, part, k).into_iter().enumerate() {
+                    let is_true = match verb {
+                        "taking" => holds == loses[heap + size] && !(holds && loses[heap]),
+                        "take" => !holds || loses[heap - size],
+                        _ => !holds || heap < fixed[0] as usize,
+                    };
+                    assert!(is_true, "{line} at k={k}, n={heap}");
+                    explained[heap] |= holds && verb != "taking";
                 }
             }
-            assert!(explained.iter().all(|&heap| heap), "{part}");
+            assert!(taken == 3 && explained.iter().all(|&heap| heap), "{part}");
         }
-        assert!(report.matches("#### For `k ≡ ").count() >= 3);
     }
-}
-
-/// What follows "`name = ".
-fn part_of<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    text.split_once(&format!("`{name} = "))?.1.split('`').next()
 }
 
 #[test]

@@ -43,6 +43,20 @@ pub enum Medium {
     Terminal(Window),
 }
 
+impl Medium {
+    /// That of a file whose name ends so.
+    pub fn of_extension(extension: &str) -> Result<Medium> {
+        match &*extension.to_lowercase() {
+            "png" => Ok(Medium::Png),
+            "svg" => Ok(Medium::Svg),
+            "pdf" => Ok(Medium::Pdf),
+            "html" | "htm" => Ok(Medium::Html),
+            _ => Err(Error::input("the file's name does not say what kind of picture to write")
+                .help("end it in .png, .svg, .pdf or .html")),
+        }
+    }
+}
+
 /// A finished picture.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -27,7 +27,7 @@ pub use faces::Typeface;
 pub use heatmap::{Drawing, Medium, exploration_picture, picture, sheet};
 pub use html::VIEWER;
 pub use palette::Palette;
-pub use style::PictureStyle;
+pub use style::{PictureStyle, letters};
 pub use terminal::{Colours, Window};
 
 use crate::query::{Cells, Meaning, Xy};

@@ -57,3 +57,11 @@ impl PictureStyle {
         (switches.into_iter().filter(|own| own.1).map(|own| own.0).collect(), values)
     }
 }
+
+/// Reads the letters for a win and a loss, such as `NP`, or says what to write.
+pub fn letters(text: &str) -> Result<[char; 2], String> {
+    match text.chars().collect::<Vec<char>>()[..] {
+        [win, lose] if win != lose && !text.contains(char::is_whitespace) => Ok([win, lose]),
+        _ => Err("write two different characters, for a win and then a loss, such as WL or NP".to_string()),
+    }
+}

@@ -1,0 +1,109 @@
+"""Results with fields. Each shows itself, in a terminal and in a notebook."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from ._function import Position, Split
+
+
+@dataclass(frozen=True, repr=False)
+class Worded:
+    text: str
+    """What the command prints."""
+
+    def __repr__(self) -> str:
+        return self.text.rstrip()
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Worded):
+    """What became of a claim. It is true only if the claim holds, so it can be asserted."""
+
+    verdict: Literal["holds", "refuted", "undecided"]
+    """After `check`, "holds" speaks only of the cells compared."""
+    proved: bool
+    """Whether it is true for every value, by an exact argument."""
+    counterexample: dict[str, int] | None
+    """The values of the variables at which it is false."""
+    compared: int
+    """How many cells were compared with the DP."""
+
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
+
+@dataclass(frozen=True)
+class Moves:
+    """The first few of the best moves in one part of a position."""
+
+    takes: list[int]
+    """In a subtraction game, their sizes."""
+    leaves: list[Position | Split]
+    """In any other game, the positions after them."""
+    count: int
+    """How many there are."""
+    is_complete: bool
+    """False if there may be more than `count`."""
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Worded):
+    """One position, solved. With two sides, Left is to move."""
+
+    win: bool
+    """Whether the player to move wins."""
+    draw: bool
+    """Whether best play never ends."""
+    grundy: int | None
+    """The Grundy value, if the game has them and this one is in reach."""
+    score: int | None
+    """In a game with scores, the mover's points less the other's."""
+    outcome: str | None
+    """With two sides: P, N, L or R."""
+    move: int | None
+    """In a subtraction game, the smallest winning move."""
+    moves: list[Moves]
+    """For each part in turn. Of a long sum, only the first parts are listed."""
+    proved: bool
+    """False only where `trust_observed` let a period that is not proved answer."""
+
+
+@dataclass(frozen=True, repr=False)
+class Found(Worded):
+    """A game's formula, with its evidence. A notebook shows it as maths."""
+
+    evidence: Literal["proved", "fitted", "none"]
+    claim: str | None
+    """The formula as `Game.check` reads it."""
+    markdown: str
+    """The report, with its proof if that is short."""
+    _emit: Callable[[str, bool], str] = field(compare=False)
+
+    def emit(self, language: Literal["c", "python", "md", "tex", "json"], *, main: bool = False) -> str:
+        """The formula as code, or a write-up with the whole proof. `main` makes code a whole program."""
+        return self._emit(language, main)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """A heatmap. A notebook shows it as an image."""
+
+    png: bytes
+    _draw: Callable[[str], bytes] = field(compare=False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes it to a file whose name ends in .png, .svg, .pdf or .html."""
+        extension = Path(path).suffix[1:].lower()
+        Path(path).write_bytes(self.png if extension == "png" else self._draw(extension))
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+    def __repr__(self) -> str:
+        return "<nimscope.Picture: save('map.png') writes it>"
