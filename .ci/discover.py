@@ -86,7 +86,8 @@ def compiled(source, folder):
         getattr(loaded, name).restype = result
         return lambda *numbers: getattr(loaded, name)(*map(ctypes.c_longlong, numbers))
 
-    results = {"wins": ctypes.c_int, "grundy": ctypes.c_int, "period": ctypes.c_longlong, "preperiod": ctypes.c_longlong}
+    results = {"wins": ctypes.c_int, "grundy": ctypes.c_int}
+    results |= dict.fromkeys(["period", "preperiod", "winning_move"], ctypes.c_longlong)
     return {name: function(name, result) for name, result in results.items() if hasattr(loaded, name)}
 
 
@@ -101,6 +102,12 @@ def check_code(rule, moves, options, formula, folder):
             assert ("wins" in code) == (formula["evidence"] == "proved")
             if "wins" in code:
                 assert [bool(code["wins"](n, k)) for n in range(HEAPS)] == [g > 0 for g in table], (rule, options, k)
+            if "winning_move" in code:
+                sizes = sorted(size for size in eval(moves, {"k": k}) if size > 0)
+                for n in range(60):
+                    legal = [size for size in sizes if size <= n or (n and "--overshoot" in options)]
+                    best = next((size for size in legal if table[max(n - size, 0)] == 0), 0)
+                    assert code["winning_move"](n, k) == best, (rule, options, k, n)
             if "wins" in code and "--grundy" in options:
                 assert [code["grundy"](n, k) for n in range(HEAPS)] == table, (rule, options, k)
 
@@ -116,6 +123,32 @@ def check_guess(rule, ranges, options, folder):
             assert bool(code["wins"](*arguments)) == row["win"], (rule, row)
             assert "grundy" not in row or code["grundy"](*arguments) == row["grundy"], (rule, row)
     print(f"discover {rule}: its code gives the table", flush=True)
+
+
+def check_programs(folder):
+    """Each whole program, as C, as C++ and as Python, against the judges' files and the engine."""
+    judges = pathlib.Path("tests/cases/judges")
+    first = ["--print", 'win ? "First" : "Second"']
+    for rule, ranges, asked in [
+        ("cf1194d", "", []),
+        ("boj5386", "", []),
+        ("1,4,k", "n=0..10^18 k=1..10^9", ["--fields", "n,k", *first]),
+        ("wythoff", "x=0..300 y=0..300", ["--fields", "x,y", *first]),
+        ("kayles", "n=0..10^18", ["--fields", "n", "--print", "grundy"]),
+    ]:
+        queries = run(NIMSCOPE, "cases", rule, *ranges.split(), "--count", "2000")
+        tests = [(queries, run(NIMSCOPE, "solve", rule, "--input", "-", *asked, text=queries))]
+        tests += [(file.read_text(), file.with_suffix(".out").read_text()) for file in judges.glob(f"{rule}-*.in")]
+        assert len(tests) == (1 if ranges else 3)
+        programs = [[sys.executable, "-c", run(NIMSCOPE, "discover", rule, "--emit", "python", "--main")]]
+        source = run(NIMSCOPE, "discover", rule, "--emit", "c", "--main")
+        for compiler, language in ("gcc", "c"), ("g++", "c++"):
+            programs.append([f"{folder}/{language}"])
+            run(compiler, "-Wall", "-Wextra", "-Werror", "-ftrapv", "-o", *programs[-1], "-x", language, "-", text=source)
+        for program in programs:
+            for given, expected in tests:
+                assert run(*program, text=given) == expected, (rule, program[0])
+        print(f"discover {rule} --main: accepted", flush=True)
 
 
 def answers(script, solver=("z3", "-in")):
@@ -189,6 +222,7 @@ def main():
             print(f"discover {rule} {' '.join(options)}:", check(rule, moves, options, 0, folder, generator), flush=True)
         for rule, ranges, options in GUESSED:
             check_guess(rule, ranges, options.split(), folder)
+        check_programs(folder)
         check_latex(folder)
     check_surveys()
 

@@ -3,11 +3,11 @@
 mod folder;
 
 use std::fs;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
-use folder::{Folder, Ran};
+use folder::{Folder, Ran, Running};
 use nimscope::ErrorKind;
 use nimscope::io::Resume;
 use nimscope::query::{self, Context, PeriodsOptions, Progress, RecordsOptions, Request, Shard};
@@ -22,16 +22,6 @@ const V1_CHECK: &str =
 const V1_FINDINGS: &str = "check 1,2,k k=3..300000 n=0..99 --max-heaps 999 --claim 'k != 30' --claim 'period > 1' --claim 'win == lose'";
 const V1_PERIODS: &str =
     "periods a,b,c c=3..160 b=2..c-1 a=1..b-1 --grundy --where 'grundy_period > 50*c' --shard 2/2";
-
-/// A process that is killed when dropped, as by `kill -9`.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 fn saved(folder: &Folder) -> u64 {
     let text: String = fs::read_to_string(folder.path("run.ckpt")).unwrap_or_default();

@@ -19,7 +19,7 @@ use crate::{Convention, Error, Result};
 #[derive(Clone, Debug, Args)]
 pub(super) struct GameOptions {
     /// The game (1,2,k · 'powers(k)' · 1..n/2 · cf1194d · 0.77 · wythoff · 'n -> n/2 if n>0' · 'left: 1,2; right: 1,3' · @FILE), then the values of each variable (k=3..60 n=0..100)
-    #[arg(value_name = "GAME and NAME=VALUES", allow_negative_numbers = true, value_parser = word)]
+    #[arg(value_name = "GAME and NAME=VALUES", allow_negative_numbers = true, value_parser = word, help_heading = None)]
     pub(super) words: Vec<String>,
     /// A player with no move wins
     #[arg(long, alias = "misère", help_heading = "Game")]

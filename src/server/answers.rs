@@ -178,8 +178,7 @@ fn download(question: &Question, budget: &Budget) -> Result<Vec<u8>> {
             let rows = match request.reads_position(question.colour(&request))? {
                 true => query::table(&request, &columns(question, &request), &few)?,
                 false => {
-                    let mut options = PeriodsOptions::default();
-                    options.grundy = question.grundy;
+                    let options = PeriodsOptions { grundy: question.grundy, ..PeriodsOptions::default() };
                     query::periods(&request, options, &few)?
                 }
             };

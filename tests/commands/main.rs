@@ -15,9 +15,12 @@ mod misreads;
 mod periods;
 mod prove;
 mod scale;
+mod serve;
 mod sides;
 mod solve;
 mod table;
+mod test_data;
+mod why;
 mod words;
 
 use folder::{Folder, Ran};

@@ -3,6 +3,7 @@
 mod errors;
 #[path = "../folder/mod.rs"]
 mod folder;
+mod options;
 mod png;
 mod svg;
 mod terminal;

@@ -5,11 +5,11 @@ use roxmltree::{Document, Node};
 
 use super::*;
 
-fn svg(arguments: &str) -> String {
+pub(super) fn svg(arguments: &str) -> String {
     String::from_utf8(picture(arguments, "svg")).unwrap()
 }
 
-fn texts(svg: &str) -> Vec<String> {
+pub(super) fn texts(svg: &str) -> Vec<String> {
     let document: Document = Document::parse(svg).unwrap();
     document
         .descendants()

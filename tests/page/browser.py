@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from pathlib import Path
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync --remote-debugging-pipe --window-size=1200,900""".split()
@@ -69,17 +70,65 @@ class Browser:
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
 
-    def open(self, path):
+    def until(self, expression):
+        for _ in range(3000):
+            if value := self.evaluate(expression):
+                return value
+            time.sleep(0.02)
+        raise AssertionError(f"never true: {expression}: {self.problems()}")
+
+    def open(self, url):
+        self.call("Page.navigate", url="about:blank")
+        self.until("location.href === 'about:blank'")
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
-        for _ in range(600):
-            if self.evaluate("location.href") == path.as_uri() and self.readout().startswith("Point at"):
-                return
-            time.sleep(0.1)
-        raise AssertionError(f"the page did not start: {self.problems()}")
+        self.call("Page.navigate", url=url)
+        self.until("document.getElementById('readout')?.textContent.startsWith('Point at')")
+        self.next_frame()
+
+    def element(self, name, rest):
+        return self.evaluate(f"document.getElementById({json.dumps(name)}).{rest}")
+
+    def text(self, name):
+        return self.element(name, "textContent")
 
     def readout(self):
-        return self.evaluate("document.getElementById('readout')?.textContent ?? ''")
+        return self.text("readout")
+
+    def click(self, x, y):
+        self.point(x, y)
+        for kind in ("mousePressed", "mouseReleased"):
+            self.mouse(kind, x, y, button="left", clickCount=1)
+
+    def push(self, name):
+        """Clicks an element where it is drawn."""
+        self.element(name, "scrollIntoView({block: 'nearest'})")
+        box = self.element(name, "getBoundingClientRect().toJSON()")
+        self.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def type(self, name, text):
+        self.element(name, "focus()")
+        self.element(name, "select()")
+        self.call("Input.insertText", text=text)
+
+    def resize(self, width=1200, height=900, is_phone=False):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=is_phone)
+
+    def emulate(self, media="", **features):
+        listed = [{"name": name.replace("_", "-"), "value": value} for name, value in features.items()]
+        self.call("Emulation.setEmulatedMedia", media=media, features=listed)
+        self.next_frame()
+
+    def download(self, button):
+        """The bytes of the file that a button saves."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.call("Page.setDownloadBehavior", behavior="allow", downloadPath=folder)
+            self.push(button)
+            for _ in range(3000):
+                for file in Path(folder).glob("[!.]*"):
+                    if file.suffix != ".crdownload" and file.stat().st_size:
+                        return file.read_bytes()
+                time.sleep(0.02)
+        raise AssertionError("nothing was saved")
 
     def mouse(self, kind, x, y, **more):
         self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, **more)
@@ -98,7 +147,8 @@ class Browser:
         self.mouse("mouseReleased", *end, button="left")
 
     def press(self, key, modifiers=0):
-        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, modifiers=modifiers)
+        more = {"Tab": {"windowsVirtualKeyCode": 9}, "Enter": {"windowsVirtualKeyCode": 13, "text": "\r"}}.get(key, {})
+        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, code=key, modifiers=modifiers, **more)
         return self.readout()
 
     def next_frame(self):
@@ -116,8 +166,14 @@ class Browser:
             return map.getContext('2d').getImageData(x - box.x, y - box.y, 1, 1).data.slice(0, 3).join();
         }})""")
 
-    def problems(self):
-        """Errors in the page, and requests for anything but the page itself."""
-        is_fetch = lambda event: event["method"] == "Network.requestWillBeSent" and event["params"]["type"] != "Document"
-        is_error = lambda event: event["method"] == "Log.entryAdded" and event["params"]["entry"]["level"] == "error"
-        return [e for e in self.events if is_fetch(e) or is_error(e) or e["method"] == "Runtime.exceptionThrown"]
+    def problems(self, server=None):
+        """Errors in the page, and requests for anything but the page itself and its server."""
+
+        def is_problem(method, params):
+            if method == "Network.requestWillBeSent":
+                return params["type"] != "Document" and not (server and params["request"]["url"].startswith(server))
+            if method == "Log.entryAdded":
+                return params["entry"]["level"] == "error" and "status of 422" not in params["entry"]["text"]
+            return method == "Runtime.exceptionThrown"
+
+        return [event for event in self.events if is_problem(event["method"], event["params"])]

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -37,7 +38,7 @@ class Page(unittest.TestCase):
     def open(self, game, *options):
         page = Path(self.folder.name, f"{self._testMethodName}.html")
         nimscope("heatmap", *game.split(), *options, "-o", page)
-        self.browser.open(page)
+        self.browser.open(page.as_uri())
 
     def table(self, game):
         rows = csv.DictReader(nimscope("table", *game.split(), "--grundy", "--move", "--format", "csv").splitlines())
@@ -46,7 +47,8 @@ class Page(unittest.TestCase):
     def check(self, readout, table, value=lambda row: f"the player to move {'wins' if row['win'] == '1' else 'loses'}"):
         at = place(readout)
         row = table[at.get("k", 0), at["n"]]
-        move = f"winning move: take {row['move']}" if row["move"] != "0" else "no legal move" if row["win"] == "1" else "no winning move"
+        none = "no legal move" if row["win"] == "1" else "no winning move"
+        move = f"winning move: take {row['move']}" if row["move"] != "0" else none
         self.assertEqual(readout.split(" · ")[1:], [value(row), move])
         return row
 
@@ -118,6 +120,89 @@ class Page(unittest.TestCase):
         self.browser.press("ArrowRight")
         self.assertIn(text, self.browser.press("ArrowRight"))
         self.assertIsNone(self.browser.evaluate("document.querySelector('b')"))
+
+    def test_zooming_a_small_map_keeps_the_cell_aimed_at(self):
+        self.open("1,2,k k=3..6 n=0..9")
+        left, top = self.browser.corner()
+        aim = (left + 440, top + 170)
+        cell = self.browser.point(*aim)
+        self.assertIn("n = ", cell)
+        for by in (-60, -60, -60, 60):
+            self.browser.scroll(*aim, by)
+            self.assertEqual(self.browser.point(*aim), cell)
+
+    def test_the_plus_button_zooms_at_the_middle_wherever_the_pointer_left(self):
+        views = []
+        for leaving in ((100, 120), (1100, 140)):
+            self.open("2,5,k k=6..75 n=0..150")
+            self.browser.point(*leaving)
+            self.browser.push("zoom-in")
+            views.append(self.browser.until("location.hash"))
+        self.assertEqual(views[0], views[1])
+
+    def test_a_view_can_be_linked_saved_and_printed(self):
+        self.open("2,5,k k=6..75 n=0..150")
+        self.browser.scroll(*MIDDLE, -400)
+        self.browser.until("location.hash")
+        cell = self.browser.point(700, 500)
+        self.browser.open(self.browser.evaluate("location.href"))
+        self.assertEqual(self.browser.point(700, 500), cell)
+        width, height = (self.browser.element("map", side) for side in ("width", "height"))
+        saved = struct.unpack(">II", self.browser.download("save")[16:24])
+        self.assertEqual(saved[0], width)
+        self.assertGreater(saved[1], height + 80, "room for the title and the legend")
+        self.addCleanup(self.browser.emulate)
+        self.browser.emulate("print")
+        printed = self.browser.element("map", "getBoundingClientRect().toJSON()")
+        self.assertAlmostEqual(printed["width"] / printed["height"], width / height, places=2)
+
+    def test_one_false_cell_among_millions_is_counted_and_found(self):
+        claim = "lose iff (k%3 ? n%3==0 : n%(k+1)%3==0 and n%(k+1)!=k) != (k == 777 and n == 1234)"
+        self.open("1,2,k k=3..1500 n=0..1999", "--color", claim)
+        self.assertEqual(self.browser.text("failures"), "The claim is false in 1 cell.")
+        self.browser.push("failure")
+        self.assertEqual(place(self.browser.readout()), {"k": 777, "n": 1234})
+
+    def test_the_largest_value_is_found(self):
+        words = "a,b,a+b a=1..40 b=1..40"
+        self.open(words, "--color", "period")
+        largest = max(int(row["period"]) for row in csv.DictReader(nimscope("periods", *words.split()).splitlines()))
+        self.browser.push("largest")
+        self.assertIn(f"period = {largest}", self.browser.readout().replace(",", ""))
+
+    def test_a_number_that_does_not_fit_leaves_the_others(self):
+        self.open("1,2,k k=3..9 n=0..30", "--color", "n == 5 ? 10^15 : grundy")
+        drawn = self.browser.evaluate("""(async () => {
+            const texts = new Set();
+            OffscreenCanvasRenderingContext2D.prototype.fillText = (text) => texts.add(text);
+            location.hash = "0_0_0_0_40";
+            await new Promise((done) => setTimeout(() => requestAnimationFrame(done), 300));
+            return [...texts].sort();
+        })()""")
+        self.assertEqual(drawn, ["0", "1", "2", "3", "…"])
+
+    def test_a_custom_title_keeps_the_rule_and_a_pooled_page_says_how_to_see_cells(self):
+        self.open("1,2,k k=4,5 n=0..11999999", "--title", "Mine")
+        self.assertIn("{1, 2, k}", self.browser.text("game"))
+        self.assertIn("To see single cells", self.browser.text("note"))
+
+    def test_a_phone_shows_the_whole_readout(self):
+        self.addCleanup(self.browser.call, "Emulation.clearDeviceMetricsOverride")
+        self.browser.resize(360, 700, True)
+        self.open("1,2,k k=10^17..10^17+5 n=10^30..10^30+9")
+        self.assertEqual(place(self.browser.press("ArrowRight"))["n"], 10**30)
+        for side in ("Width", "Height"):
+            self.assertLessEqual(*(self.browser.element("readout", f"parentNode.{own}{side}") for own in ("scroll", "client")))
+        self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
+
+    def test_forced_colours_keep_the_axes_and_the_legend(self):
+        self.open("1,2,k k=3..9 n=0..30")
+        self.addCleanup(self.browser.emulate)
+        self.browser.emulate(forced_colors="active", prefers_color_scheme="dark")
+        keys = self.browser.evaluate("[...document.querySelectorAll('.key')].map((key) => getComputedStyle(key).backgroundColor)")
+        self.assertEqual({",".join(re.findall(r"\d+", key)) for key in keys}, set(COLOURS))
+        margin = self.browser.element("map", "getContext('2d').getImageData(0, 0, 40, 200).data.join()").split(",")
+        self.assertEqual({red for red, alpha in zip(margin[::4], margin[3::4]) if int(alpha) > 200}, {"255"})
 
 
 if __name__ == "__main__":

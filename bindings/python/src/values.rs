@@ -30,7 +30,7 @@ pub(crate) fn place(place: &Place) -> Vec<(String, Value)> {
     place.0.iter().map(|(name, cell)| (name.clone(), Value(cell.clone()))).collect()
 }
 
-enum Column {
+pub(crate) enum Column {
     /// With the rows, in order, whose value is unknown.
     Integers(Vec<i64>, Vec<usize>),
     /// Text, or numbers of which some do not fit.
@@ -113,7 +113,7 @@ impl Frame {
 }
 
 #[derive(IntoPyObject)]
-struct Moves {
+pub(crate) struct Moves {
     takes: Vec<Value>,
     leaves: Vec<Vec<Vec<i128>>>,
     count: u128,

@@ -53,7 +53,8 @@ impl Reading<'_> {
             let mut position = used
                 .iter()
                 .map(|&column| self.number(line, &names[column], cell(column)))
-                .collect::<Result<Vec<_>>>()?;
+                .collect::<Result<Vec<_>>>()
+                .map_err(|error| error.help("a column that is no variable is skipped if its name is `_`"))?;
             position.extend(used.is_empty().then_some(self.values.len() as i128));
             self.add(line, &position, value.map_or("L", cell))
         })?;

@@ -106,9 +106,8 @@ impl Discover {
         }
         let formula = match discover(question, point).and_then(|own| own.argued(proof)) {
             Err(error) if error.kind() == ErrorKind::Undecided => {
-                let guess = search
-                    .run(None)
-                    .or_else(|other| Err(if other.is_fatal() { other } else { error.clone() }))?;
+                let guess =
+                    search.run(None).map_err(|other| if other.is_fatal() { other } else { error.clone() })?;
                 return Ok(Found {
                     game,
                     formula: None,

@@ -163,3 +163,38 @@ impl Heatmap {
 
 /// One cell of a tile, how many cells are added to that, and their sum or how many have a label.
 type Pool = (Xy<u64>, u64, usize, f64);
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::super::{Fold, fill, heatmap};
+    use super::*;
+    use crate::query::{Context, Request};
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn tiles_from_periods_equal_those_from_every_cell(
+            game in select(&["1,4,k", "2,7,k,k+1", "powers(k)", "left: 1,k; right: 2,3"][..]),
+            colour in select(&["win", "lose", "grundy", "win ? \"a\" : \"b\""][..]),
+            (k, first, step, count) in (1..15u64, 0..50u64, 1..4u64, 100..400u64),
+            fold in proptest::option::of(1..20u64),
+            (x, y, is_upward, misere) in (2..40u64, 2..9u64, any::<bool>(), any::<bool>()),
+        ) {
+            prop_assume!(!(game.starts_with("left") && colour == "grundy"));
+            let (rows, step) = if fold.is_some() { (0, 1) } else { (6, step) };
+            let heaps = format!("{first}..{} step {step}", first + step * count);
+            let mut request = Request::new(game)?.with("k", format!("{k}..{}", k + rows)).with("n", heaps);
+            request.convention.misere = misere;
+            let mut map = heatmap(&request, colour, fold.map(Fold::Width), &Context::new())?;
+            let tiling = Tiling { cells: map.size(), pool: Xy { x, y } };
+            let plain = fill::fill(&map.job, &map.frame, &map.colour, tiling, is_upward)?;
+            map.job.context.limits.cells = 99;
+            let far = map.far_cells(tiling, is_upward).unwrap()?;
+            prop_assert_eq!(Vec::from_iter(far.tiles()), Vec::from_iter(plain.tiles()));
+        }
+    }
+}

@@ -18,7 +18,9 @@ export class Panel {
 
   /** @param {string} route It is also the element's id. @param {string} waiting */
   constructor(route, waiting) {
-    [this.channel, this.element, this.waiting] = [new Channel(route), byId(route), waiting];
+    this.channel = new Channel(route);
+    this.element = byId(route);
+    this.waiting = waiting;
   }
 
   /** @template T @param {object | null} question @param {(answer: T, element: HTMLElement) => void} [show] */
@@ -75,7 +77,8 @@ export class Facts {
 
   /** @param {State} state @param {GameMap} map */
   constructor(state, map) {
-    [this.state, this.map] = [state, map];
+    this.state = state;
+    this.map = map;
     this.#kind.onchange = () => state.set({ kind: this.#kind.value });
     byId("download").onclick = () => this.#save();
     byId("copy").onclick = () =>
@@ -123,8 +126,8 @@ export class Facts {
     }
     if (row.pattern && row.pattern.length < 200) add(add(element, "p"), "code", { textContent: row.pattern });
     const width = row.grundy_period || row.period;
-    if (!width || BigInt(width) > WIDEST_FOLD) return;
-    const fold = () => this.state.set({ x: along, y: FOLD, width, view: "", ...(this.#scene?.outline.readsPosition || { colour: "" }) });
+    if (!width || width === "1" || BigInt(width) > WIDEST_FOLD) return;
+    const fold = () => this.state.set({ x: along, y: FOLD, width, view: "", ...(!this.#scene?.outline.readsPosition && { colour: "" }) });
     add(element, "button", { id: "fold", textContent: `Fold at ${width}`, onclick: fold });
   }
 

@@ -50,7 +50,7 @@ export class GameMap {
   /** @param {Scene} scene @param {string | null} view `null` keeps the present one, if the sides are the same. */
   show(scene, view) {
     const last = this.#wanted;
-    const camera = last?.scene.frame === scene.frame ? last.camera : scene.camera();
+    const camera = last?.scene.frame === scene.frame ? last.camera : scene.camera(this.#canvas.clientWidth);
     camera.layOut(this.#canvas.clientWidth, this.#canvas.clientHeight);
     if (view !== null) camera.text = view;
     camera.layOut(this.#canvas.clientWidth, this.#canvas.clientHeight);

@@ -20,6 +20,8 @@ import { spelt } from "./scene.js";
  */
 
 const [PIN, BEST, OTHER] = ["#d6249f", "#0a9a4a", "#5c6675"];
+/** How far into its cell a move ends, so that the letter stays clear. */
+const CORNER = 0.2;
 const MOST_KEPT = 2000;
 
 /** @type {(parts: string[][]) => string} */
@@ -38,7 +40,8 @@ export class Play {
 
   /** @param {State} state @param {() => void} redraw */
   constructor(state, redraw) {
-    [this.state, this.redraw] = [state, redraw];
+    this.state = state;
+    this.redraw = redraw;
     const set = (/** @type {string} */ play) => {
       state.set({ play });
       byId("standing").focus();
@@ -90,6 +93,7 @@ export class Play {
   async #turn(scene, parts, side) {
     const question = { ...scene.position(parts), side: scene.outline.hasSides ? side : 0 };
     const key = JSON.stringify(question);
+    /** @type {Turn} */
     const turn = this.#turns.get(key) ?? (await this.#channel.ask(question));
     if (scene !== this.#scene) throw new DOMException("Another position is shown.", "AbortError");
     if (this.#turns.size >= MOST_KEPT) this.#turns.clear();
@@ -171,7 +175,7 @@ export class Play {
       const [from, isBest] = [match && cellOf(match.parts[move.part]), showsBest && move.isBest];
       for (const to of move.leaves.map(cellOf)) {
         if (!from || !to) continue;
-        const [a, b] = [from, to].map((cell) => both((name) => camera[name].pixelOf(cell[name], 0.5)));
+        const [a, b] = [from, to].map((cell) => both((name) => camera[name].pixelOf(cell[name], CORNER)));
         // A slight bow keeps the moves along one row apart.
         const bow = Math.min(0.25, 60 / (Math.hypot(a.x - b.x, a.y - b.y) || 1));
         pen.beginPath();

@@ -31,7 +31,9 @@ export function ruleOf(state) {
 export class Scene {
   /** @param {State} state @param {Outline} outline */
   constructor(state, outline) {
-    [this.outline, this.rule, this.claim] = [outline, ruleOf(state), state.get("claim").trim()];
+    this.outline = outline;
+    this.rule = ruleOf(state);
+    this.claim = state.get("claim").trim();
     /** @type {(name: string, least: bigint, offset: number, isCoordinate: boolean) => Variable} */
     const variable = (name, least, offset, isCoordinate) => {
       const from = state.number(`from.${name}`, least);
@@ -58,7 +60,8 @@ export class Scene {
     this.key = JSON.stringify([this.rule, this.frame, outline.colour, this.claim, fixed(this.sliders)]);
   }
 
-  camera() {
+  /** @param {number} room The canvas's width. */
+  camera(room) {
     const { x, y, width } = this;
     /** @type {(own: Variable | undefined, first: bigint, step: bigint, cells: bigint) => Side} */
     const side = (own, first, step, cells) =>
@@ -73,7 +76,7 @@ export class Scene {
         const whole = camera[name].length / Number(camera[name].cells);
         return !camera[name].isEndless ? Math.min(whole, 28) : name === heap ? whole : 1;
       });
-    return new Camera(sides, leastScales, width ? Math.min(28, 900 / Number(width)) : HOME_ZOOM);
+    return new Camera(sides, leastScales, width ? Math.min(28, (room - 100) / Number(width)) : HOME_ZOOM);
   }
 
   /** The question for the cells from `first` to `last`. @param {Xy<bigint>} first @param {Xy<bigint>} last */

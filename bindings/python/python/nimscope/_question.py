@@ -32,10 +32,11 @@ class Settings:
     def taken_from(given: dict[str, Any]) -> "Settings":
         """Removes them from `given`."""
         own = {field.name: given.pop(field.name) for field in fields(Settings) if field.name in given}
-        limits = {name: count(name, value) for name, value in own.items() if name.startswith("max_")}
+        own |= {name: count(name, value) for name, value in own.items() if name.startswith("max_")}
+        own["threads"] = count("threads", own.get("threads"), 1024)
         if not isinstance(own.get("where"), str | None):
             raise InputError("`where` is not text\nhelp: give a condition such as where='k % 3 == 0'")
-        return Settings(**own | limits | {"threads": count("threads", own.get("threads"), 1024)})
+        return Settings(**own)
 
 
 class Watcher:

@@ -22,7 +22,7 @@ Values = SupportsIndex | float | str | Iterable[SupportsIndex]
 def whole(name: str, value: object) -> int:
     if isinstance(value, float) and value.is_integer() and abs(value) <= LARGEST_FLOAT:
         return int(value)
-    if isinstance(value, SupportsIndex) and not isinstance(value, bool) and np.ndim(value) == 0:
+    if isinstance(value, SupportsIndex) and not isinstance(value, bool) and not getattr(value, "ndim", 0):
         return operator.index(value)
     raise InputError(
         f"`{name}` is given {value!r}, which is not an exact whole number\n"

@@ -1,5 +1,6 @@
 // Which part of a map is in view, and how large.
-import { Side } from "./side.js";
+
+/** @import { Side } from "./side.js" */
 
 /**
  * @template T
@@ -27,7 +28,11 @@ export class Camera {
    * @param {number} [homeZoom] By default, it shows the whole map.
    */
   constructor({ x, y }, leastScales, homeZoom = 0) {
-    [this.x, this.y, this.leastScales, this.homeZoom, this.zoom] = [x, y, leastScales, homeZoom, homeZoom];
+    this.x = x;
+    this.y = y;
+    this.leastScales = leastScales;
+    this.homeZoom = homeZoom;
+    this.zoom = homeZoom;
   }
 
   /** Makes room for the labels in a canvas of this size. @param {number} width @param {number} height */

@@ -12,6 +12,7 @@ export function byId(id) {
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {HTMLElement} parent @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties] @param {Partial<CSSStyleDeclaration>} [style]
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function add(parent, tag, properties = {}, style = {}) {
   const element = Object.assign(parent.appendChild(document.createElement(tag)), properties);

@@ -28,7 +28,11 @@ export class Side {
 
   /** @param {Axis} axis @param {boolean} [isEndless] Whether it always fills the view. */
   constructor({ name, title, cells, steps }, isEndless = false) {
-    [this.name, this.title, this.cells, this.steps, this.isEndless] = [name, title, BigInt(cells), steps, isEndless];
+    this.name = name;
+    this.title = title;
+    this.cells = BigInt(cells);
+    this.steps = steps;
+    this.isEndless = isEndless;
   }
 
   /** @param {bigint} cell */

@@ -38,7 +38,10 @@ export class Viewer {
 
   /** @param {HTMLCanvasElement} canvas @param {HTMLElement} readout @param {Camera} camera @param {Sheet} sheet */
   constructor(canvas, readout, camera, sheet) {
-    [this.canvas, this.readout, this.camera, this.sheet] = [canvas, readout, camera, sheet];
+    this.canvas = canvas;
+    this.readout = readout;
+    this.camera = camera;
+    this.sheet = sheet;
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerup", (event) => this.#release(event));

@@ -1,0 +1,139 @@
+//! `cases`: its queries catch solutions that are nearly right.
+
+use crate::{Folder, out, refuses, says};
+
+type Solution = fn(u64, u64) -> u64;
+
+/// 1 if the first player wins. Each but the first has one slip.
+const CF1194D: [Solution; 11] = [
+    |n, k| if k % 3 != 0 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
+    |n, k| if k % 3 != 0 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 }.into(),
+    |n, k| if k % 3 != 0 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n == k }.into(),
+    |n, k| if k % 3 != 0 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k - 1 }.into(),
+    |n, k| if k % 3 != 0 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) + 3 >= k }.into(),
+    |n, k| if k % 3 != 0 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % k == 0 }.into(),
+    |n, k| if k % 3 != 0 || n <= k { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
+    |n, k| if k % 3 != 0 || k == 3 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
+    |n, k| if k % 3 == 1 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
+    |n, k| if n == 0 { 1 } else { CF1194D[0](n, k) },
+    |n, k| CF1194D[0](if k % 3 == 0 && n > k { n - k - 1 } else { n }, k + u64::from(n > 2 * k + 1)),
+];
+
+/// The smallest winning move.
+const BOJ5386: [Solution; 11] = [
+    |n, k| {
+        if k % 2 == 1 {
+            n % 2
+        } else if n % (k + 1) == k {
+            k
+        } else {
+            n % (k + 1) % 2
+        }
+    },
+    |n, k| if k % 2 == 1 { n % 2 } else { n % (k + 1) % 2 },
+    |n, k| {
+        if k % 2 == 1 {
+            n % 2
+        } else if n % (k + 1) == k {
+            1
+        } else {
+            n % (k + 1) % 2
+        }
+    },
+    |n, k| {
+        if k % 2 == 1 {
+            n % 2
+        } else if n == k {
+            k
+        } else {
+            n % (k + 1) % 2
+        }
+    },
+    |n, k| {
+        if k % 2 == 1 {
+            n % 2
+        } else if n % (k + 1) + 1 >= k {
+            k
+        } else {
+            n % (k + 1) % 2
+        }
+    },
+    |n, k| {
+        if k % 2 == 1 {
+            n % 2
+        } else if n % (k + 1) == k {
+            k
+        } else {
+            n % 2
+        }
+    },
+    |n, k| if n % (k + 1) == k { k } else { n % (k + 1) % 2 },
+    |n, k| if n <= k { n % 2 } else { BOJ5386[0](n, k) },
+    |n, k| if k == 1 { 1 } else { BOJ5386[0](n, k) },
+    |n, k| if k == 2 { u64::from(n % 3 != 0) } else { BOJ5386[0](n, k) },
+    |n, k| BOJ5386[0](n, k % 100 + u64::from(k == 100)),
+];
+
+fn queries(text: &str) -> Vec<Vec<u64>> {
+    let (count, lines) = text.split_once('\n').unwrap();
+    let all =
+        Vec::from_iter(lines.lines().map(|line| line.split(' ').map(|own| own.parse().unwrap()).collect()));
+    assert_eq!(all.len().to_string(), count);
+    all
+}
+
+#[test]
+fn two_hundred_cases_catch_each_of_ten_slips() {
+    for (game, solutions, limits) in [
+        ("cf1194d", CF1194D, [[0, 1_000_000_000], [3, 1_000_000_000]]),
+        ("boj5386", BOJ5386, [[1, 1_000_000_000], [1, 100]]),
+    ] {
+        for seed in 1..=5 {
+            let (folder, text) = (Folder::new(), out(&format!("cases {game} --count 200 --seed {seed}")));
+            folder.write("1.in", &text);
+            let truth =
+                folder.out(&format!("solve {game} --input 1.in")).replace("Alice", "1").replace("Bob", "0");
+            let (truth, all) =
+                (Vec::from_iter(truth.lines().map(|own| own.parse::<u64>().unwrap())), queries(&text));
+            for (index, solution) in solutions.iter().enumerate() {
+                let passes = all.iter().map(|own| solution(own[0], own[1])).eq(truth.iter().copied());
+                assert_eq!(passes, index == 0, "{game}, seed {seed}, slip {index}");
+            }
+            assert_eq!(truth.iter().filter(|&&own| own == 0).count(), 100);
+            for (field, ends) in limits.into_iter().enumerate() {
+                let values = all.iter().map(|own| own[field]);
+                assert_eq!([values.clone().min().unwrap(), values.max().unwrap()], ends);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_same_seed_gives_the_same_bytes() {
+    let line = "cases 1,4,k n=0..10^18 k=5..10^9 --count 50";
+    let text = out(&format!("{line} --seed 7"));
+    assert_eq!(text, out(&format!("{line} --seed 7 --threads 1")));
+    assert_ne!(text, out(&format!("{line} --seed 8")));
+    assert!(queries(&text).iter().any(|own| own[1] == 5), "the exception is there");
+}
+
+#[test]
+fn rare_losing_positions_are_half_of_the_cases() {
+    let folder = Folder::new();
+    folder.out("cases wythoff x=0..10^9 y=0..10^9 --count 60 -o 1.in");
+    // Wythoff's pairs, by floor(d*phi) = (d + floor(d*sqrt 5)) / 2.
+    let loses = |own: &&Vec<u64>| {
+        let gap = own[0].abs_diff(own[1]);
+        own[0].min(own[1]) == (gap + (5 * gap * gap).isqrt()) / 2
+    };
+    assert_eq!(queries(&folder.read("1.in")).iter().filter(loses).count(), 30);
+}
+
+#[test]
+fn fields_filters_and_small_ranges() {
+    let all = queries(&out("cases 1,2,k k=3..9 n=100..200 --fields k,n --where 'n % k == 0' --count 30"));
+    assert!(all.iter().all(|own| own[0] <= 9 && own[1] >= 100 && own[1] % own[0] == 0));
+    says("cases 1,2 n=0..3 --count 9", 0, &["some come twice"]);
+    refuses("cases 1,2 n=0..3 --count 10^7", "limit");
+    refuses("cases 1,2,k n=0..9 k=3..9 --fields n,z", "z");
+}
