@@ -149,11 +149,14 @@ fn one_long_code_shows_progress_and_is_resumed_after_a_kill() {
         Folder::new(),
         "check 0.6 n=0..300000 --claim 'grundy != 0 or n <= 408' --claim 'n < 300000 or grundy == 0'",
     );
-    let size = || fs::metadata(folder.path("run.ckpt.heaps")).map_or(0, |own| own.len());
+    let has_record = || {
+        let bytes = fs::read(folder.path("run.ckpt.heaps")).unwrap_or_default();
+        bytes.first_chunk().is_some_and(|&length| bytes.len() >= 8 + u32::from_le_bytes(length) as usize)
+    };
     let mut running = Running(
         folder.command(&format!("{job} --checkpoint run.ckpt")).stdout(Stdio::null()).spawn().unwrap(),
     );
-    while size() < 10_000 && running.0.try_wait().unwrap().is_none() {
+    while !has_record() && running.0.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(1));
     }
     drop(running);

@@ -34,7 +34,7 @@ impl Formula {
     /// Works out the proof for people, as far as `proof` asks.
     pub(crate) fn argued(self, proof: Proof) -> Result<Formula> {
         /// With more cases, no proof is short.
-        const SHORT_CASES: usize = 4;
+        const SHORT_CASES: usize = 12;
         let proved = || self.cases.iter().filter(|case| case.evidence() == Evidence::Proved);
         let is_wanted =
             proof == Proof::Always || (proof == Proof::IfShort && proved().count() <= SHORT_CASES);

@@ -116,7 +116,7 @@ pub(crate) struct ResidueArgument {
 pub enum Proof {
     /// Never.
     Omitted,
-    /// If it fits on about one screen.
+    /// If it fits on about one screen, or on a few pages of a write-up.
     IfShort,
     /// However long it is.
     Always,

@@ -190,6 +190,8 @@ fn download(question: &Question, budget: &Budget) -> Result<Vec<u8>> {
             .map(|_| csv)
         }
         Kind::Md => {
+            // A report names every limit that is not the usual one.
+            few.limits.memory = few.limits.memory.max(Context::new().limits.memory);
             let found = Explore::new(&request, question.claim().as_slice(), question.grundy, &few)?.run()?;
             Ok(render::report(&found, &style).into_bytes())
         }

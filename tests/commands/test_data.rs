@@ -14,9 +14,12 @@ const CF1194D: [Solution; 11] = [
     |n, k| if k % 3 != 0 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % k == 0 }.into(),
     |n, k| if k % 3 != 0 || n <= k { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
     |n, k| if k % 3 != 0 || k == 3 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
-    |n, k| if k % 3 == 1 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
+    |n, k| if k % 3 == 2 { n % 3 != 0 } else { n % (k + 1) % 3 != 0 || n % (k + 1) == k }.into(),
     |n, k| if n == 0 { 1 } else { CF1194D[0](n, k) },
-    |n, k| CF1194D[0](if k % 3 == 0 && n > k { n - k - 1 } else { n }, k + u64::from(n > 2 * k + 1)),
+    |n, k| {
+        let once = if k % 3 == 0 && n > k { n - k - 1 } else { n };
+        (once % 3 != 0 || once == k).into()
+    },
 ];
 
 /// The smallest winning move.
@@ -71,7 +74,7 @@ const BOJ5386: [Solution; 11] = [
     |n, k| if n <= k { n % 2 } else { BOJ5386[0](n, k) },
     |n, k| if k == 1 { 1 } else { BOJ5386[0](n, k) },
     |n, k| if k == 2 { u64::from(n % 3 != 0) } else { BOJ5386[0](n, k) },
-    |n, k| BOJ5386[0](n, k % 100 + u64::from(k == 100)),
+    |n, k| if k % 2 == 0 && n % (k + 1) == 0 { k } else { BOJ5386[0](n, k) },
 ];
 
 fn queries(text: &str) -> Vec<Vec<u64>> {
@@ -135,5 +138,5 @@ fn fields_filters_and_small_ranges() {
     assert!(all.iter().all(|own| own[0] <= 9 && own[1] >= 100 && own[1] % own[0] == 0));
     says("cases 1,2 n=0..3 --count 9", 0, &["some come twice"]);
     refuses("cases 1,2 n=0..3 --count 10^7", "limit");
-    refuses("cases 1,2,k n=0..9 k=3..9 --fields n,z", "z");
+    refuses("cases 1,2,k n=0..9 k=3..9 --fields n,z", "n,k");
 }

@@ -20,7 +20,8 @@ fn every_text_can_be_replaced_or_left_out() {
         ["a", "b", "c", "d", "e", "f"]
     );
     assert_eq!(words("--title '' --subtitle '' --xlabel '' --ylabel '' --legend ''"), [""; 0]);
-    Folder::new().refuses(&format!("heatmap {GAME} --legend 'a;b;c' -o map.svg"), "--legend");
+    let ran = Folder::new().run(&format!("heatmap {GAME} --legend 'a;b;c' -o map.svg"));
+    assert!(ran.err.contains("the legend has no place"), "{ran:?}");
 }
 
 #[test]

@@ -12,8 +12,9 @@ use crate::render::markup::Markup;
 use crate::sequence::{Evidence, Letter};
 use crate::text::joined;
 
-/// A short proof fits on about one screen.
-const SHORT_CHARACTERS: usize = 2400;
+/// A short proof fits on about one screen, or on a few pages of a write-up.
+const SCREEN_CHARACTERS: usize = 2400;
+const WRITE_UP_CHARACTERS: usize = 30_000;
 
 enum Item {
     Heading(String),
@@ -37,8 +38,9 @@ pub(super) fn write(page: &mut Page, formula: &Formula) {
         Item::Heading(text) => text.len(),
         Item::Text(head, lines) => head.len() + lines.iter().map(String::len).sum::<usize>(),
     };
+    let short = if page.markup == Markup::Text { SCREEN_CHARACTERS } else { WRITE_UP_CHARACTERS };
     if items.is_empty()
-        || (formula.proof == Proof::IfShort && items.iter().map(length).sum::<usize>() > SHORT_CHARACTERS)
+        || (formula.proof == Proof::IfShort && items.iter().map(length).sum::<usize>() > short)
     {
         return page.paragraph(&format!(
             "The proof in two steps is long; nimscope discover writes it out with {}.",
