@@ -191,7 +191,7 @@ fn download(question: &Question, budget: &Budget) -> Result<Vec<u8>> {
         }
         Kind::Md => {
             // A report names every limit that is not the usual one.
-            few.limits.memory = few.limits.memory.max(Context::new().limits.memory);
+            few.limits.memory = few.limits.memory.max(query::Limits::default().memory);
             let found = Explore::new(&request, question.claim().as_slice(), question.grundy, &few)?.run()?;
             Ok(render::report(&found, &style).into_bytes())
         }

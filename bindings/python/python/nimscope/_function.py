@@ -11,6 +11,7 @@ from ._errors import InputError
 
 # A generator may have no end.
 MOST_OPTIONS: int = 5_000_000
+COORDINATE_BITS: int = 127
 
 Position = int | tuple[int, ...]
 Function = Callable[..., Iterable[Any]]
@@ -56,6 +57,8 @@ def flattened(function: Function, coordinates: Sequence[str]) -> Callable[[list[
             numbers = []
         if len(numbers) != width:
             raise refusal(position, f"gives {option!r} as a position")
+        if max(map(abs, numbers)) >> COORDINATE_BITS:
+            raise refusal(position, f"gives a coordinate past the limit of 2^{COORDINATE_BITS}")
         return numbers
 
     def options(position: list[int]) -> list[list[int]]:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ._errors import InputError
 
-# A range, or an array in equal steps, has no such limit.
+# A rising range, or an array in equal steps, has no such limit.
 MOST_LISTED: int = 1_000_000
 # Past this, a float is not the number that was typed.
 LARGEST_FLOAT: int = 2**53
@@ -65,9 +65,9 @@ def spelled(name: str, values: object) -> str:
             step = int(array[1]) - int(array[0])
             if int(array[-1]) - int(array[0]) == step * (array.size - 1) and np.ptp(np.diff(array)) == 0:
                 values = range(int(array[0]), int(array[-1]) + 1, step)
-    if isinstance(values, range) and values:
-        span = f"{digits(min(values[0], values[-1]))}..{digits(max(values[0], values[-1]))}"
-        return span if abs(values.step) == 1 else f"{span} step {digits(abs(values.step))}"
+    if isinstance(values, range) and values and values.step > 0:
+        span = f"{digits(values[0])}..{digits(values[-1])}"
+        return span if values.step == 1 else f"{span} step {digits(values.step)}"
     members = listed(name, values) if isinstance(values, Iterable) else [values]
     return ",".join(digits(whole(name, own)) for own in members)
 
