@@ -13,7 +13,7 @@ const HEAPS: usize = 100_001;
 
 fn main() {
     race::print_header();
-codes();
+    codes();
     let triples = || (3..=64).flat_map(|c| (2..c).flat_map(move |b| (1..b).map(move |a| [a, b, c])));
     let theirs = || {
         let (time, periods) =
@@ -48,7 +48,10 @@ codes();
 /// `ogs` is told how many heaps the proof needs, and gets the method that is quickest on the first of them.
 fn codes() {
     let best = |code: &str, heaps: usize| -> Method {
-        *OGS_METHODS.iter().min_by_key(|method| timed(|| method(code, heaps.min(1 << 17))).0).expect("a method")
+        *OGS_METHODS
+            .iter()
+            .min_by_key(|method| timed(|| method(code, heaps.min(1 << 17))).0)
+            .expect("a method")
     };
     let race = |work: &'static str| Race { work, rival: "`ogs` 0.0.6", target: Some(1.5) };
     for (work, code, heaps) in [
@@ -56,9 +59,14 @@ fn codes() {
         ("0.16 to its proved period", "0.16", 509_630),
         ("0.56 to its proved period", "0.56", 653_580),
         ("0.354 to its proved period", "0.354", 20_126_200),
-    ].into_iter().filter(|own| race::is_chosen(own.0)) {
+    ]
+    .into_iter()
+    .filter(|own| race::is_chosen(own.0))
+    {
         let method = best(code, heaps);
-        let line = |(preperiod, period): (usize, usize)| format!("{}\n", preperiod * 1_000_000 + period).into_bytes();
+        let line = |(preperiod, period): (usize, usize)| {
+            format!("{}\n", preperiod * 1_000_000 + period).into_bytes()
+        };
         race(work).run(
             || timed(|| line(method(code, heaps).1.expect("a period"))),
             || command(&["solve", code, "--print", "grundy_preperiod*10^6 + grundy_period"], 1),
@@ -68,7 +76,13 @@ fn codes() {
         let method = best("0.6", 1 << 20);
         race("0.6 to 2^20").run(
             || timed(|| method("0.6", 1 << 20).0.into_iter().map(u64::from).collect()),
-            || timed(|| nimscope::Game::parse("0.6").and_then(|game| game.grundy_values(1 << 20)).expect("a table")),
+            || {
+                timed(|| {
+                    nimscope::Game::parse("0.6")
+                        .and_then(|game| game.grundy_values(1 << 20))
+                        .expect("a table")
+                })
+            },
         );
     }
 }

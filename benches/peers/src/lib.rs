@@ -29,7 +29,8 @@ pub fn cgt_values(moves: &[u64], heaps: usize) -> Vec<u8> {
 pub type Method = fn(&str, usize) -> (Vec<u16>, Option<(usize, usize)>);
 
 /// All of them that skip splits.
-pub const OGS_METHODS: [Method; 4] = [by::<RCSolver<true>>, by::<RCSolver<false>>, by::<RC2Solver<true>>, by::<RC2Solver<false>>];
+pub const OGS_METHODS: [Method; 4] =
+    [by::<RCSolver<true>>, by::<RCSolver<false>>, by::<RC2Solver<true>>, by::<RC2Solver<false>>];
 
 fn by<S: Solver<Stats = ()>>(code: &str, heaps: usize) -> (Vec<u16>, Option<(usize, usize)>) {
     let mut solver = S::with_capacity(ogs::Game::from_ascii(code.as_bytes()).expect("an octal code"), heaps);

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
 
-use crate::games::{Convention, Leaves, Line, Listing, Needs, Quantity, Solved, parse_game};
+use crate::games::{Convention, Leaves, Line, Listing, Needs, Quantity, Solved, function_game, parse_game};
 use crate::lang::{Arrow, Env, HeapRange, Segment};
 use crate::limits::Limits;
 use crate::sequence::Column;
@@ -142,6 +142,22 @@ proptest! {
                 prop_assert_eq!(read(&*solved, quantity, &[y, 0], 3, 70), expected, "{}", rule);
             }
         }
+    }
+
+    /// No method may take the moves of one position for those of another.
+    #[test]
+    fn a_function_is_asked_about_each_position(takes in prop::collection::vec(prop::collection::vec(1..9i128, 0..4), 40), misere: bool) {
+        let mut expected = Vec::new();
+        for (heap, own) in takes.iter().enumerate() {
+            let left = own.iter().filter_map(|&take| heap.checked_sub(take as usize));
+            expected.push(mex(left.map(|left| expected[left]).collect(), misere));
+        }
+        let moves = std::sync::Arc::new(move |at: &[i128]| Ok(takes[at[0] as usize].iter().map(|take| vec![at[0] - take]).collect()));
+        let (names, needs) = (["n".to_string()], Needs::values(&[Quantity::Grundy]));
+        let rule = function_game(Arrow::of_function("f", &names, moves).unwrap()).unwrap();
+        let mut solved = rule.solver(&names, Convention::NORMAL.with_misere(misere), &needs, Limits::DEFAULT).unwrap();
+        solved.start(&[0]).unwrap();
+        prop_assert_eq!(read(&*solved, Quantity::Grundy, &[0], 0, 40), expected);
     }
 
     #[test]

@@ -235,8 +235,12 @@ impl Shaper<'_> {
             Target::Position(parts) => {
                 !parts.iter().zip(self.coordinates).all(|(part, &slot)| self.is_shift(part, slot))
             }
-            Target::Heaps(_) | Target::Split(_) | Target::Except(..) => true,
-            _ => own.children().0.into_iter().any(|node| self.reads_position(node)),
+            Target::Heaps(_) | Target::Split(_) | Target::Except(..) | Target::Call(_) => true,
+            Target::Take { .. }
+            | Target::Group(_)
+            | Target::For { .. }
+            | Target::If(..)
+            | Target::Scores(..) => own.children().0.into_iter().any(|node| self.reads_position(node)),
         };
         (!target.any(&varies)
             && (self.corner.is_some() || !target.nodes().into_iter().any(Node::may_be_endless)))
