@@ -10,8 +10,10 @@ use nimscope::query::{Context, Moves, Progress};
 use nimscope::{Error, ErrorKind, Result, Setting};
 use pyo3::prelude::*;
 
-/// Holds the deepest expression many times over.
-const STACK_BYTES: usize = 8 << 20;
+/// Holds the deepest expression, even without optimisation.
+const STACK_BYTES: usize = 64 << 20;
+/// About as long as it takes to wake a thread.
+const SPIN: Duration = Duration::from_micros(200);
 const TICK: Duration = Duration::from_millis(50);
 
 pyo3::import_exception!(nimscope._errors, InputError);
@@ -60,6 +62,14 @@ fn raised(error: &Error) -> PyErr {
     }
 }
 
+/// Waits a moment without sleeping: a game's function takes far less time than two threads take to wake each other.
+fn soon<T>(receiver: &Receiver<T>) -> Option<T> {
+    let start = Instant::now();
+    std::iter::repeat_with(std::thread::yield_now)
+        .take_while(|()| start.elapsed() < SPIN)
+        .find_map(|()| receiver.try_recv().ok())
+}
+
 pub(crate) fn run<T: Send + 'static>(
     py: Python,
     caller: Caller,
@@ -76,7 +86,9 @@ pub(crate) fn run<T: Send + 'static>(
     let moves: Moves = Arc::new(move |position| {
         let (reply, options) = mpsc::channel();
         let sent = calls.send(Message::Call(position.to_vec(), reply));
-        sent.ok().and_then(|()| options.recv().ok()).ok_or_else(|| "the caller has left".into())
+        sent.ok()
+            .and_then(|()| soon(&options).or_else(|| options.recv().ok()))
+            .ok_or_else(|| "the caller has left".into())
     });
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         let message = catch_unwind(AssertUnwindSafe(|| work(context, moves))).map_or_else(
@@ -103,7 +115,7 @@ fn wait<T: Send>(
     let mut shown = Instant::now();
     loop {
         let own = &mut receiver;
-        match py.detach(move || own.recv_timeout(TICK)) {
+        match py.detach(move || soon(own).map_or_else(|| own.recv_timeout(TICK), Ok)) {
             Ok(Message::Done(result)) => return result.map_err(|error| raised(&error)),
             Ok(Message::Panicked(text)) => {
                 return Err(InternalError::new_err(format!(

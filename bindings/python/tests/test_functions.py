@@ -37,10 +37,11 @@ def test_nothing_about_all_heaps_is_proved():
     game = Game(lambda n: [n - 1, n - 2])
     assert game.periods().iloc[0].tolist()[:3] == [0, 3, "observed"]
     found = game.discover()
-    assert (found.evidence, found.claim) == ("fitted", "lose iff n % 3 == 0")
+    assert (found.evidence, found.claim) == ("fitted", "lose iff n%3 == 0")
     assert game.prove(found.claim).verdict == "undecided"
     assert game.prove("lose iff n % 4 == 0").verdict == "refuted"
-    assert not game.solve(n=10**18 + 2, trust_observed=True).proved
+    with pytest.raises(nimscope.UndecidedError, match="max_steps="):
+        game.solve(n=10**18 + 2, max_steps=10**4)
     assert game.heatmap(n=range(60), fold=6, bare=True).png == Game("1,2").heatmap(n=range(60), fold=6, bare=True).png
 
 

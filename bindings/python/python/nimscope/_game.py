@@ -106,7 +106,7 @@ class Game:
         """Who wins one position of any size, and how.
 
         `heaps` gives a sum of several. `grundy` insists on the Grundy value, `why` adds the reasons to the text,
-        and `trust_observed=True` lets a period that is only observed answer for a far heap.
+        and `trust_observed=True` lets a list's period that is only observed answer for a far heap.
         """
 
         def position(parts: list[list[int]]) -> Position | Split:

@@ -51,7 +51,7 @@ class Watcher:
         self.start = self.start or time.monotonic()
         if self.is_shown and time.monotonic() - self.start >= DELAY:
             if self.bar is None:
-                self.bar = tqdm(initial=done, leave=False, unit_scale=True, miniters=0)
+                self.bar = tqdm(initial=done, total=total, unit=f" {unit}", leave=False, unit_scale=True, miniters=0)
             self.bar.unit, self.bar.total = f" {unit}", total
             self.bar.update(done - self.bar.n)
 
