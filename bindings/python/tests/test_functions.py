@@ -42,7 +42,8 @@ def test_nothing_about_all_heaps_is_proved():
     assert game.prove("lose iff n % 4 == 0").verdict == "refuted"
     with pytest.raises(nimscope.UndecidedError, match="max_steps="):
         game.solve(n=10**18 + 2, max_steps=10**4)
-    assert game.heatmap(n=range(60), fold=6, bare=True).png == Game("1,2").heatmap(n=range(60), fold=6, bare=True).png
+    pictures = [own.heatmap(n=range(60), fold=6, title="Same", subtitle="") for own in (game, Game("1,2"))]
+    assert pictures[0].png == pictures[1].png
 
 
 def test_an_exception_comes_back_with_its_traceback():

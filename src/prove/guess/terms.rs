@@ -234,6 +234,11 @@ pub(super) fn all(features: &[Feature]) -> Vec<Term> {
             all.extend(across(Binary::Xor, &values).filter(|_| coordinates.len() > 2));
             all.extend(values.into_iter().map(Term::bound));
         }
+        // One coordinate may limit the moves in another, as a parameter does.
+        all.extend(pairs(&coordinates).flat_map(|(a, b)| {
+            [(a, b), (b, a)]
+                .map(|(heap, most)| heap.with(Binary::Modulo, &most.with(Binary::Add, &constant(1))))
+        }));
         let weighted = multiples(&coordinates, 3).into_iter().filter(|own| own.price == 4);
         all.extend(weighted.flat_map(|own| {
             Vec::from_iter((3..=8).map(|modulus| own.with(Binary::Modulo, &constant(modulus))))

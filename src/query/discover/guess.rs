@@ -166,9 +166,13 @@ impl<'a> Search<'a> {
             None => Evidence::None,
         };
         let lost = [Quantity::Grundy, Quantity::Lose].iter().position(|&own| own == quantity);
-        let losing = Vec::from_iter(
+        let mut losing = Vec::from_iter(
             large.cells.iter().filter(|cell| lost.is_some_and(|lost| cell[names.len()] == lost as i128)),
         );
+        // Row by row, the list might never leave the first.
+        losing.sort_by_key(|cell| {
+            cell[..names.len()].iter().fold(0, |sum: i128, &own| sum.saturating_add(own))
+        });
         let place = |cell: &&Vec<i128>| {
             let mut place = Place::of(names, cell);
             place.0.retain(|own| self.free.contains(&own.0));

@@ -7,11 +7,28 @@ False
 *Win* and *lose* speak of the player to move, and heaps count from 0.
 """
 
+from typing import TYPE_CHECKING
+
 from ._errors import Error, InputError, InternalError, Note, UndecidedError
 from ._function import Split, split
-from ._game import Game
 from ._native import VERSION
 from ._results import Found, Moves, Picture, Solution, Verdict
+
+if TYPE_CHECKING:
+    from ._game import Game
+else:
+
+    def __getattr__(name: str) -> type:
+        """`Game` is loaded when it is used, so that the command does not wait for pandas."""
+        if name != "Game":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from ._game import Game
+
+        return Game
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
 
 __version__: str = VERSION
 __all__ = [
