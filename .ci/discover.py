@@ -107,7 +107,7 @@ def check_code(rule, moves, options, formula, folder):
                 for n in range(60):
                     legal = [size for size in sizes if size <= n or (n and "--overshoot" in options)]
                     best = next((size for size in legal if table[max(n - size, 0)] == 0), 0)
-                    assert code["winning_move"](n, k) == best, (rule, options, k, n)
+                    assert code["winning_move"](*([n, k] if formula["parameter"] else [n])) == best, (rule, options, k, n)
             if "wins" in code and "--grundy" in options:
                 assert [code["grundy"](n, k) for n in range(HEAPS)] == table, (rule, options, k)
 
