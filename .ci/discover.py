@@ -134,10 +134,11 @@ def check_programs(folder):
         ("boj5386", "", []),
         ("1,4,k", "n=0..10^18 k=1..10^9", ["--fields", "n,k", *first]),
         ("wythoff", "x=0..300 y=0..300", ["--fields", "x,y", *first]),
-        ("kayles", "n=0..10^18", ["--fields", "n", "--print", "grundy"]),
+        ("kayles", "n=0..10^18", ["--print", "grundy"]),
     ]:
         queries = run(NIMSCOPE, "cases", rule, *ranges.split(), "--count", "2000")
-        tests = [(queries, run(NIMSCOPE, "solve", rule, "--input", "-", *asked, text=queries))]
+        named = queries.replace("\n", "\nn\n", 1) if rule == "kayles" else queries
+        tests = [(queries, run(NIMSCOPE, "solve", rule, "--input", "-", *asked, text=named))]
         tests += [(file.read_text(), file.with_suffix(".out").read_text()) for file in judges.glob(f"{rule}-*.in")]
         assert len(tests) == (1 if ranges else 3)
         programs = [[sys.executable, "-c", run(NIMSCOPE, "discover", rule, "--emit", "python", "--main")]]

@@ -54,7 +54,8 @@ fn interrupt(folder: &Folder, stops: &[u64], query: impl Fn(Resume, &Context) ->
             }
         }));
         let stopped = query(Resume::new(folder.path("run.ckpt")), &context);
-        assert!(stopped.is_some_and(|error| error.kind() == ErrorKind::Cancelled) && saved(folder) >= stop);
+        assert!(stopped.as_ref().is_some_and(|error| error.kind() == ErrorKind::Cancelled), "{stopped:?}");
+        assert!(saved(folder) >= stop);
     }
 }
 

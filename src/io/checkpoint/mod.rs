@@ -188,6 +188,13 @@ impl Checkpoint {
     }
 }
 
+/// Closing is not enough: a child that another thread is starting holds the file too, for a moment.
+impl Drop for Checkpoint {
+    fn drop(&mut self) {
+        drop(self.file.unlock());
+    }
+}
+
 fn resumable(error: Error) -> Error {
     error.help("the same command then resumes from the last save")
 }
@@ -254,4 +261,16 @@ fn a_file_system_without_locks_is_told_from_other_failures() {
         [no_lock, no_call, no_support, denied].map(|code| lacks_locks(&io::Error::from_raw_os_error(code))),
         [true, true, true, false]
     );
+}
+
+#[cfg(all(test, unix))]
+#[test]
+fn a_copy_of_the_handle_does_not_keep_the_lock() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || Checkpoint::open(&folder.path().join("run.ckpt"), Value::Null, Cancel::default());
+    let first = open().unwrap();
+    let _inherited = first.file.try_clone().unwrap();
+    assert!(open().is_err());
+    drop(first);
+    assert!(open().is_ok());
 }
