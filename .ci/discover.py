@@ -141,8 +141,9 @@ def check_programs(folder):
         tests = [(queries, run(NIMSCOPE, "solve", rule, "--input", "-", *asked, text=named))]
         tests += [(file.read_text(), file.with_suffix(".out").read_text()) for file in judges.glob(f"{rule}-*.in")]
         assert len(tests) == (1 if ranges else 3)
-        programs = [[sys.executable, "-c", run(NIMSCOPE, "discover", rule, "--emit", "python", "--main")]]
-        source = run(NIMSCOPE, "discover", rule, "--emit", "c", "--main")
+        emit = [NIMSCOPE, "discover", rule, *["--grundy"] * ("grundy" in asked), "--main", "--emit"]
+        programs = [[sys.executable, "-c", run(*emit, "python")]]
+        source = run(*emit, "c")
         for compiler, language in ("gcc", "c"), ("g++", "c++"):
             programs.append([f"{folder}/{language}"])
             run(compiler, "-Wall", "-Wextra", "-Werror", "-ftrapv", "-o", *programs[-1], "-x", language, "-", text=source)
