@@ -50,8 +50,9 @@ impl Race {
         let target: String = self.target.map_or(String::new(), |target| {
             format!("{target}×{}", if ratio < target { " (missed)" } else { "" })
         });
+        let digits = if ratio < 2.0 { 2 } else { 1 };
         println!(
-            "| {} | {} | {:.1?} | {:.1?} | {ratio:.1}× | {target} |",
+            "| {} | {} | {:.1?} | {:.1?} | {ratio:.digits$}× | {target} |",
             self.work, self.rival, best[0], best[1]
         );
     }

@@ -50,6 +50,7 @@ fn families_are_proved_in_the_words_that_people_use() {
         &["loses iff n == 0 or n % 2 == 1\n", "fitted", "divisors(n)"],
     );
     says("'(x,y) -> (x-i,y) for i in 1..y'", 0, &["loses iff x % (y+1) == 0\n", "fitted"]);
+    says("'n -> n-1, n-3, n/2 if n>0' --misere", 0, &["iff trailing_zeros(n+1) % 2 == 1\n", "proved"]);
     says("'left: a; right: b'", 0, &["Right, moving first, loses iff n % (a+b) < b", "proved"]);
     says("k,2k+1,3k+1", 0, &["m = n % (k*(4k+3))", "proved for every k ≥ 1"]);
     says("a,b --where 'b == 2a'", 0, &["loses iff n % (", "where b == 2a"]);

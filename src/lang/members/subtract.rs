@@ -61,6 +61,13 @@ impl Removed {
     }
 
     fn cut(&self, run: Progression, members: &mut Members) -> Faulty<()> {
+        // Rules such as `divisors(n) except n` come here for each member at each heap, so this allocates nothing.
+        if run.first == run.last && self.rest.finite.is_empty() && !self.rest.is_endless() {
+            let is_cut = self.cuts.iter().take_while(|cut| cut.0 <= run.first).any(|cut| run.first <= cut.1);
+            let is_kept = !is_cut && self.onwards.is_none_or(|onwards| run.first < onwards);
+            members.finite.extend(is_kept.then_some(run));
+            return Ok(());
+        }
         let mut pieces: Vec<Progression> = Vec::new();
         let mut from: Option<i128> = Some(run.first.min(run.last));
         for &(low, high) in self.cuts.iter().take_while(|cut| cut.0 <= run.first.max(run.last)) {

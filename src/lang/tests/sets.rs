@@ -23,6 +23,7 @@ const KNOWN: &[(&str, &[i128])] = &[
     ("2^i-1 for i in 3..", &[7, 15, 31, 63]), ("(i if i%2 else 0) for i in 1..3", &[0, 1, 3]),
     ("k*i for i in (j^2 for j in 1..3), 2", &[2, 3, 12, 27]), ("1..n/4", &[1, 2, 3]),
     ("divisors(n) except n", &[1, 2, 3, 4, 6]), ("divisors(0)", &[]), ("digits(100n+7)", &[1, 2, 7]),
+    ("divisors(n) except 2..3, 1..2, 6..", &[4]), ("divisors(n) except 3, (2..8 step 2)", &[1, 12]),
 ];
 
 #[test]

@@ -222,7 +222,19 @@ pub(super) fn all(features: &[Feature]) -> Vec<Term> {
             all.push(Term { is_bound: base.price == 1 && bases.len() > 1, ..once });
         }
     }
-    if coordinates.len() > 1 {
+    if let [heap] = &coordinates[..] {
+        // Games that halve the heap turn on how often a number near it can be halved.
+        let near = [
+            heap.with(Binary::Add, &constant(1)),
+            heap.with(Binary::Subtract, &constant(1)).under(Unary::Abs),
+            heap.with(Binary::Divide, &constant(2)),
+        ];
+        all.extend(
+            near.iter().map(|own| (own, 2)).chain([(heap, 4)]).map(|(own, modulus)| {
+                own.under(Unary::TrailingZeros).with(Binary::Modulo, &constant(modulus))
+            }),
+        );
+    } else {
         // Heaps that are played apart, each with a simple Grundy value.
         let value = |own: &Term, modulus: &Term, index: usize| match index {
             0 => own.with(Binary::Modulo, modulus),
