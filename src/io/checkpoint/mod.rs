@@ -267,7 +267,7 @@ fn a_file_system_without_locks_is_told_from_other_failures() {
 #[test]
 fn a_copy_of_the_handle_does_not_keep_the_lock() {
     let folder = tempfile::tempdir().unwrap();
-    let open = || Checkpoint::open(&folder.path().join("run.ckpt"), Value::Null, Cancel::default());
+    let open = || Checkpoint::open(&folder.path().join("run.ckpt"), serde_json::json!({}), Cancel::default());
     let first = open().unwrap();
     let _inherited = first.file.try_clone().unwrap();
     assert!(open().is_err());
