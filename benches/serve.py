@@ -1,4 +1,4 @@
-"""The explorer's first picture after a key, and its memory over 10,000 requests: python3 benches/explorer.py NIMSCOPE"""
+"""The explorer's first picture after a key, and its memory over 10,000 requests: python3 benches/serve.py NIMSCOPE"""
 
 import http.client
 import json
