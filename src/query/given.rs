@@ -73,12 +73,12 @@ impl Request {
         options: &ValuesOptions,
         context: &Context,
     ) -> Result<Request> {
-        Request::of_table(read_table(source, name, options, |note| context.note(note))?, name, options)
+        Request::of_table(read_table(source, name, options, context)?, name, options)
     }
 
     /// Calls [`read_values`](Request::read_values) on the file at `path`, or on standard input for `-`.
     pub fn open_values(path: &Path, options: &ValuesOptions, context: &Context) -> Result<Request> {
-        let table = open_table(path, options, context.limits, |note| context.note(note))?;
+        let table = open_table(path, options, context)?;
         Request::of_table(table, &path.display().to_string(), options)
     }
 

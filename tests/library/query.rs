@@ -128,6 +128,15 @@ fn progress_rises_to_the_total() {
     assert!(done.is_sorted() && done.len() > 1 && done.last() == Some(&500));
 }
 
+#[test]
+fn reading_a_table_of_values_can_be_cancelled() {
+    let context = Context::new();
+    context.cancel.cancel();
+    let error =
+        Request::read_values("mine.txt", "0 1 2 0 1 2".as_bytes(), &Default::default(), &context).err();
+    assert_eq!(error.map(|error| error.kind()), Some(ErrorKind::Cancelled));
+}
+
 /// Each of these would take days.
 #[test]
 fn every_query_can_be_cancelled() {

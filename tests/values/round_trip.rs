@@ -84,6 +84,41 @@ fn grundy_values_read_back() {
 }
 
 #[test]
+fn a_variable_may_have_a_name_that_is_usual_for_values() {
+    for name in ["score", "sg", "losing", "dp"] {
+        for game in [
+            format!("1,{name} {name}=2..3 n=0..9"),
+            format!("'{name} -> {name}-1, {name}-2' {name}=0..9"),
+            format!("'(x,{name}) -> (x-1,{name}), (x,{name}-2)' x=0..3 {name}=0..9"),
+            format!("'(x,{name}) -> (x-1,{name}), (x,{name}-2)' x=0..9 {name}=3"),
+        ] {
+            assert_reads_back(&game, &[""], "");
+            assert_reads_back(&game, &["--grundy"], "--grundy");
+        }
+    }
+}
+
+/// A script may put `score` in the corner for its values, so only a caption settles what the word means.
+#[test]
+fn a_corner_that_could_name_the_values_or_a_parameter_is_never_guessed() {
+    let folder = Folder::new();
+    let game = "table 1,score score=2..3 n=0..9 --grundy";
+    let expected = folder.out(game);
+    let grundy_values =
+        |csv: &str| Vec::from_iter(csv.lines().map(|line| line.rsplit(',').next().unwrap().to_string()));
+    for (file, options) in
+        [("wide.txt", ""), ("wide.md", ""), ("wide.csv", "--fields score,n,grundy --labels both")]
+    {
+        folder.out(&format!("{game} --wide -o {file}"));
+        let found = folder.out(&format!("table --values {file} --grundy {options}"));
+        assert!(found.starts_with("score,n,value,grundy"), "{file}: {found}");
+        assert_eq!(grundy_values(&found), grundy_values(&expected), "{file}");
+    }
+    folder.refuses("table --values wide.csv", "--fields score,n,grundy --labels both");
+    folder.refuses("table --values wide.csv", "--fields x,y,score --labels both");
+}
+
+#[test]
 fn outcomes_read_back() {
     for game in [
         "'left: 1,2; right: 1,3' n=0..40",

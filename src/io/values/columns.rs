@@ -29,11 +29,28 @@ pub(super) fn readings<'a>(page: &Page<'a>, records: &Records<'a>) -> Vec<Readin
     }
     match &page.fields {
         Fields::Table(names) if names.len() == count => {
-            vec![reading(page, records, names, Roles::of(names), Support::Evident)]
+            vec![reading(page, records, names, roles_of(page, records, names), Support::Evident)]
         }
         Fields::Absent | Fields::Values(_) => unasked_readings(page, records),
         Fields::Table(_) | Fields::Positions(_) => Vec::new(),
     }
+}
+
+/// The parts of the columns with these `names`. In `n,sg,win`, the column `sg` holds values, unless the rows show
+/// that it is a variable with an unlucky name.
+fn roles_of(page: &Page, records: &Records, names: &[String]) -> Roles {
+    let (by_name, by_order) = (Roles::of(names), Roles::as_table_writes(names));
+    let Some(&doubtful) = by_order.variables.iter().rfind(|column| !by_name.variables.contains(column))
+    else {
+        return by_name;
+    };
+    let is_needed = if by_name.variables.is_empty() {
+        rises(records.column(doubtful))
+    } else {
+        records.repeats_position(&by_name.variables)
+    };
+    let is_fixed = rises_by(records.column(doubtful), 0) && records.rows.len() > 1;
+    if page.sheet.caption.is_some() || is_needed || is_fixed { by_order } else { by_name }
 }
 
 /// The readings by the names in the file, with the usual names for the columns that have none.
@@ -44,7 +61,7 @@ fn unasked_readings<'a>(page: &Page<'a>, records: &Records<'a>) -> Vec<Reading<'
     let mut usual = usual_variables(unnamed_count).into_iter();
     let names: Vec<_> =
         given.iter().map(|name| name.clone().or_else(|| usual.next()).unwrap_or("?".into())).collect();
-    let roles = Roles::of(&names);
+    let roles = roles_of(page, records, &names);
     let Some((value_column, _)) = roles.value else {
         let roles =
             roles.with_last_as_value(|column| page.subject(given[column].as_deref().or(records.label)));

@@ -5,7 +5,7 @@ use super::evidence::{are_distinct, could_be_labels, could_be_positions, rises, 
 use super::page::{Fields, Page};
 use super::reading::{Choice, Entry, Reading, Support, Visitor, next_variable, usual_variables};
 use super::sheet::{Cell, Row, Rows};
-use super::vocabulary::{Roles, Subject};
+use super::vocabulary::{Roles, Subject, could_be_variable};
 use crate::error::Result;
 use crate::lang::is_name;
 
@@ -25,13 +25,15 @@ struct Grid<'a> {
     names: Vec<Option<&'a str>>,
     /// Whether a corner, colons or the like show that the labels are labels.
     is_marked: bool,
+    /// Whether a word in the corner is a variable, even if it could name values, as `score` does.
+    has_variable_in_corner: bool,
 }
 
 pub(super) fn readings<'a>(page: &Page<'a>) -> Vec<Reading<'a>> {
     let has_size = has_size_line(page.body);
     let rows = page.body.skip(usize::from(has_size));
     let grids = match Grid::marked(rows) {
-        Some(grid) => vec![grid],
+        Some(grid) => grid.with_each_meaning_of_corner(page),
         None => Labels::ALL
             .into_iter()
             .filter_map(|labels| Grid::unmarked(rows, labels, page.labels.is_some()))
@@ -118,6 +120,7 @@ impl<'a> Grid<'a> {
             label_count: corner_width,
             names: first.cells().take(corner_width).map(Cell::word).chain([None]).collect(),
             is_marked: true,
+            has_variable_in_corner: false,
         };
         if corner_width > 0 {
             let corner = first.cell(0).word()?;
@@ -156,6 +159,29 @@ impl<'a> Grid<'a> {
         (!is_record).then_some(grid)
     }
 
+    /// The grid as each meaning of its corner makes it. A script may write `sg` there for its values, and
+    /// `table --wide` writes it for a parameter of that name.
+    fn with_each_meaning_of_corner(self, page: &Page) -> Vec<Grid<'a>> {
+        let with_variable = Grid { has_variable_in_corner: true, ..self.clone() };
+        if page.sheet.caption.is_some() {
+            return vec![with_variable];
+        }
+        let is_csv = self.header.is_some_and(|header| header.punctuation().separator == Some(','));
+        let is_doubtful =
+            |name: &str| is_name(name) && could_be_variable(name) && Subject::of(name) < Subject::Unnamed;
+        if is_csv && matches!(page.fields, Fields::Absent) && self.values_name().is_some_and(is_doubtful) {
+            vec![with_variable, self]
+        } else {
+            vec![self]
+        }
+    }
+
+    /// The word over or before the labels of the rows, if it names the values.
+    fn values_name(&self) -> Option<&'a str> {
+        let is_known = |name: &&str| name.len() > 1 && Subject::of(name) != Subject::Unknown;
+        self.names[0].filter(is_known).filter(|_| self.label_count == 1 && !self.has_variable_in_corner)
+    }
+
     /// The grid with these `labels`, where nothing marks them. Unless it `is_asked` for, they must look like labels.
     fn unmarked(all: Rows<'a>, labels: Labels, is_asked: bool) -> Option<Grid<'a>> {
         let first = all.first()?;
@@ -191,6 +217,7 @@ impl<'a> Grid<'a> {
                 vec![row_name, None]
             },
             is_marked: has_blank_corner && has_labels && rows.len() > 1 && rows.is_rectangle(),
+            has_variable_in_corner: false,
         })
     }
 
@@ -296,7 +323,10 @@ impl<'a> Grid<'a> {
         }
         let is_variable = |name: &&str| {
             is_name(name)
-                && (name.len() == 1 || self.label_count > 1 || Subject::of(name) == Subject::Unknown)
+                && (name.len() == 1
+                    || self.label_count > 1
+                    || self.has_variable_in_corner
+                    || Subject::of(name) == Subject::Unknown)
         };
         let names: Vec<_> =
             self.names.iter().map(|name| name.filter(is_variable).map(str::to_lowercase)).collect();
@@ -313,9 +343,7 @@ impl<'a> Grid<'a> {
     fn subject(&self, page: &Page) -> Subject {
         let table_name = |row: Row<'a>| row.name(0).filter(|_| self.names[0].is_none());
         let before_values = self.rows.first().and_then(|row| row.name(self.label_count).or(table_name(row)));
-        let in_corner = self.names[0]
-            .filter(|name| self.label_count == 1 && name.len() > 1 && Subject::of(name) != Subject::Unknown);
-        page.subject(before_values.or(in_corner))
+        page.subject(before_values.or(self.values_name()))
     }
 
     fn reading(self, page: &Page<'a>, support: Support, has_size: bool) -> Reading<'a> {

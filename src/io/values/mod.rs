@@ -31,8 +31,8 @@ use super::checkpoint::Digest;
 use super::input::{display_name, read_file, skipped_note, text};
 use crate::error::{Error, Result};
 use crate::games::{OUTCOMES, ValueKind, ValueTable};
-use crate::limits::Limits;
 use crate::phrase::{Setting, phrase};
+use crate::sweep::Context;
 use crate::text::{counted, joined, shortened};
 use page::Page;
 use reading::{Reading, Support};
@@ -110,33 +110,35 @@ impl std::str::FromStr for Labels {
     }
 }
 
-/// Reads the table in the file at `path`, or in standard input for `-`. `note` is told how it was read.
-pub(crate) fn open_table(
-    path: &Path,
-    options: &ValuesOptions,
-    limits: Limits,
-    note: impl Fn(&str),
-) -> Result<ValueTable> {
+/// Reads the table in the file at `path`, or in standard input for `-`. A note says how it was read.
+pub(crate) fn open_table(path: &Path, options: &ValuesOptions, context: &Context) -> Result<ValueTable> {
     let name = path.display().to_string();
-    let (sheet, digest) = read_file(path, limits, |source| split(source, display_name(&name), options))?;
-    choose_table(&sheet, digest, options, note)
+    let (sheet, digest) =
+        read_file(path, context.limits, |source| split(source, display_name(&name), options, context))?;
+    choose_table(&sheet, digest, options, context)
 }
 
-/// Reads the table in `source`, which messages call `name`. `note` is told how it was read.
+/// Reads the table in `source`, which messages call `name`. A note says how it was read.
 pub(crate) fn read_table(
     source: impl Read,
     name: &str,
     options: &ValuesOptions,
-    note: impl Fn(&str),
+    context: &Context,
 ) -> Result<ValueTable> {
-    let (sheet, digest) = split(source, name, options)?;
-    choose_table(&sheet, digest, options, note)
+    let (sheet, digest) = split(source, name, options, context)?;
+    choose_table(&sheet, digest, options, context)
 }
 
-fn split(source: impl Read, name: &str, options: &ValuesOptions) -> Result<(Sheet, Digest)> {
+fn split(
+    source: impl Read,
+    name: &str,
+    options: &ValuesOptions,
+    context: &Context,
+) -> Result<(Sheet, Digest)> {
     let mut splitter = Splitter::new(name, options.win_word.as_deref());
     let mut digest = Digest::default();
     text::decode(source, name, |lines| {
+        context.cancel.check()?;
         digest.add(lines.as_bytes());
         lines.lines().try_for_each(|line| splitter.add_line(line))
     })?;
@@ -162,10 +164,12 @@ fn choose_table(
     sheet: &Sheet,
     digest: Digest,
     options: &ValuesOptions,
-    note: impl Fn(&str),
+    context: &Context,
 ) -> Result<ValueTable> {
     let page = Page::new(sheet, options);
-    let readings = readings(&page, options);
+    let readings = Vec::from_iter(
+        readings(&page, options).into_iter().map(|reading| reading.stopped_by(&context.cancel)),
+    );
     let Some(best_support) = readings.iter().map(|reading| reading.support).max() else {
         return Err(no_reading(&page, options));
     };
@@ -177,6 +181,7 @@ fn choose_table(
             Err(error) => errors.push(error),
         }
     }
+    context.cancel.check()?;
     if found.is_empty() {
         // The reading that got furthest is most likely the one that was meant.
         let line = |error: &Error| error.file().and_then(|(_, line)| line).unwrap_or(u64::MAX);
@@ -198,9 +203,9 @@ fn choose_table(
         page.titles.iter().map(|row| row.line()).filter(|&line| line < reading.first_line).collect();
     titles.dedup();
     if let Some(skipped) = skipped_note(&sheet.name, &titles, "title") {
-        note(&skipped);
+        context.note(&skipped);
     }
-    note(&format!(
+    context.note(&format!(
         "{} is read as {}: {} of {meaning}, for {}; {}",
         sheet.name,
         reading.description,

@@ -90,12 +90,14 @@ impl<'a> Page<'a> {
 
     fn subject_in_titles(&self) -> Subject {
         if let Some((_, caption)) = &self.sheet.caption {
-            let signs =
-                [(" scor", Subject::Score), ("with draws", Subject::WinOnly), ("left:", Subject::Sides)];
-            return signs
-                .iter()
-                .find(|(sign, _)| caption.contains(sign))
-                .map_or(Subject::Unnamed, |&(_, subject)| subject);
+            // The rule can have any word as a name, so only the part after it says how the game is played.
+            let (rule, play) = caption.rsplit_once("; ").unwrap_or_default();
+            return match play {
+                _ if play.contains("scor") => Subject::Score,
+                _ if play.contains("with draws") => Subject::WinOnly,
+                _ if rule.contains("left:") => Subject::Sides,
+                _ => Subject::Unnamed,
+            };
         }
         let heading = self.titles.last().filter(|row| row.width() == 1).and_then(|row| row.cell(0).word());
         match heading.filter(|heading| !heading.contains(' ')).map(Subject::of) {

@@ -3,6 +3,7 @@
 use super::Labels;
 use super::sheet::Cell;
 use super::vocabulary::Subject;
+use crate::budget::Cancel;
 use crate::error::{Error, Result};
 use crate::phrase::{Phrase, Setting, phrase};
 
@@ -82,6 +83,16 @@ pub(super) struct Reading<'a> {
     /// The first line that the reading explains. Those above it are titles.
     pub(super) first_line: u64,
     pub(super) walk: Walk<'a>,
+}
+
+impl<'a> Reading<'a> {
+    /// Makes every walk through the entries fail once the work is cancelled.
+    pub(super) fn stopped_by(self, cancel: &'a Cancel) -> Reading<'a> {
+        let walk = self.walk;
+        let checked =
+            move |visit: Visitor<'_, 'a>| walk(&mut |entry| cancel.check().and_then(|()| visit(entry)));
+        Reading { walk: Box::new(checked), ..self }
+    }
 }
 
 /// The usual names of this many coordinates.

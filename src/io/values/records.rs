@@ -190,6 +190,16 @@ impl<'a> Records<'a> {
         self.rows.column(self.columns[index])
     }
 
+    /// Whether two neighbouring rows agree in all of the columns with these indices.
+    pub(super) fn repeats_position(&self, indices: &[usize]) -> bool {
+        self.rows.pairs().any(|(row, next)| {
+            indices
+                .iter()
+                .map(|&index| self.columns[index])
+                .all(|column| row.cell(column) == next.cell(column))
+        })
+    }
+
     /// Gives `take` each row, and fails at one that differs in form from the first.
     pub(super) fn for_each(&self, mut take: impl FnMut(Row<'a>) -> Result<()>) -> Result<()> {
         let Some(first) = self.rows.first().map(Row::punctuation) else { return Ok(()) };

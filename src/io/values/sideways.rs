@@ -174,7 +174,8 @@ fn in_blocks<'a>(
         return None;
     }
     let labels: Vec<_> = block.iter().map(|labelled| labelled.label.to_string()).collect();
-    let mut roles = Roles::of(&labels);
+    let mut roles =
+        if page.sheet.caption.is_some() { Roles::as_table_writes(&labels) } else { Roles::of(&labels) };
     if roles.value.is_none() {
         roles = roles.with_last_as_value(|place| page.subject(Some(&labels[place])));
     }

@@ -149,9 +149,16 @@ pub(super) struct Roles {
 }
 
 /// The names of columns that are never variables.
-const RESERVED_COLUMNS: [&str; 6] = ["win", "lose", "grundy", "move", "_", ""];
+const RESERVED_COLUMNS: [&str; 5] = ["win", "lose", "grundy", "_", ""];
+/// The results that `table` writes begin with the first of these that it has.
+const FIRST_RESULTS: [&str; 3] = ["win", "outcome", "score"];
 /// The names of further results that `table` writes, which say nothing new about who wins.
 const FURTHER_COLUMNS: [&str; 6] = ["move", "next", "remoteness", "draw", "_", ""];
+
+/// Whether `table` could write this name for a parameter or a coordinate.
+pub(super) fn could_be_variable(name: &str) -> bool {
+    !RESERVED_COLUMNS.contains(&name.to_lowercase().as_str())
+}
 
 impl Roles {
     /// Finds the parts of the columns with these `names`.
@@ -170,7 +177,9 @@ impl Roles {
             last_variable.filter(|&last| (last..names.len()).any(|column| subject(column).is_some()));
         let is_variable = |column: usize| {
             !is_result(column)
-                || (first_result.is_some_and(|first| column < first) && !is(column, &RESERVED_COLUMNS))
+                || (first_result.is_some_and(|first| column < first)
+                    && could_be_variable(&names[column])
+                    && !is(column, &["move"]))
         };
         let results = columns.clone().filter(|&column| !is_variable(column));
         let values = results.clone().filter_map(|column| Some((column, subject(column)?)));
@@ -185,6 +194,18 @@ impl Roles {
             outcome: beside_wins("outcome"),
             value,
         }
+    }
+
+    /// Finds the parts as `table` writes them. Every column before its results is a variable, whatever its name.
+    pub(super) fn as_table_writes(names: &[String]) -> Roles {
+        let first_result =
+            FIRST_RESULTS.iter().find_map(|result| names.iter().rposition(|name| name == result));
+        let mut plain_names = names.to_vec();
+        for name in plain_names[..first_result.unwrap_or(0)].iter_mut().filter(|name| could_be_variable(name))
+        {
+            *name = crate::lang::HEAP.to_string();
+        }
+        Roles::of(&plain_names)
     }
 
     /// Makes the last of the variables the column of values.
