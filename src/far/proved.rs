@@ -9,7 +9,7 @@ use crate::automata::SolutionSet;
 use crate::discover::{claim_task, request_of};
 use crate::error::Result;
 use crate::games::{Convention, Quantity};
-use crate::lang::Rule;
+use crate::lang::{Expr, Rule};
 use crate::prove::claims::{ClaimTask, Valuation, losing_heaps, options_with_value};
 use crate::prove::recurrence::Recurrence;
 use crate::prove::{Conclusion, Effort, Theorem, ValueFormula};
@@ -109,6 +109,12 @@ impl Proved {
             _ => self.formulas.get(side)?.form.at(point)?,
         };
         Some(if self.gives_grundy() { stated } else { (stated == 0).into() })
+    }
+
+    /// Returns the one formula of a game on one heap, with the slot of that heap.
+    pub(super) fn heap_formula(&self) -> Option<(Expr, usize)> {
+        let ([formula], [_]) = (&self.formulas[..], &self.rule.coordinates[..]) else { return None };
+        Some((formula.form.expanded(), *self.slots.last()?))
     }
 
     /// Returns the theorem's recurrence, if it is one. Only a recurrence that follows from windows is ever proved.

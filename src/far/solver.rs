@@ -2,16 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::bisection::HeapFormula;
 use super::proved::{Positions, Proved};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::games::{Analysis, Leaves, Line, Listing, Quantity, Solver, WantedGame, WinningMoves, outcome};
-use crate::lang::{HeapRange, OptionStyle};
+use crate::lang::{Binary, Env, Expr, HeapRange, OptionStyle};
 use crate::phrase::{Setting, phrase};
 use crate::sequence::Column;
 
@@ -68,7 +70,7 @@ impl TheoremSolver {
         }
     }
 
-    /// Makes the solver ask the automata for the moves of even the smallest positions.
+    /// Makes the solver use the automata, or else bisection, for the moves of even the smallest positions.
     #[cfg(test)]
     pub(super) fn by_automata(self) -> TheoremSolver {
         TheoremSolver { few_options: 0, ..self }
@@ -152,6 +154,50 @@ impl TheoremSolver {
         Ok(Some(Options { count: count.to_u128().ok_or_else(too_large)?, largest }))
     }
 
+    /// Lists the heaps that a move of a subtraction game can leave, if they form ranges. Those ascend and are disjoint.
+    fn ranges_of_options(&self, heap: i128) -> Option<Vec<RangeInclusive<i128>>> {
+        let rule = &self.proved.rule;
+        let moves = rule.subtraction_set.clone()?.resolve(&rule.parameters).ok()?;
+        let members = moves.set.members(Env { slots: &self.parameters, budget: &self.budget }).ok()?;
+        let mut runs = Vec::from_iter(members.finite.iter().filter_map(|run| run.between(1, heap)));
+        if members.is_endless() || runs.iter().any(|run| run.first != run.last && run.step != 1) {
+            return None;
+        }
+        runs.sort_by_key(|run| Reverse(run.last));
+        let mut ranges = Vec::<RangeInclusive<i128>>::new();
+        for run in runs {
+            let first_new = ranges.last().map_or(0, |range| range.end() + 1);
+            let range = (heap - run.last).max(first_new)..=heap - run.first;
+            ranges.extend((!range.is_empty()).then_some(range));
+        }
+        Some(ranges)
+    }
+
+    /// Finds the options with the `target` value, and lists the `most` largest, by halving ranges of heaps.
+    fn options_by_bisection(&self, position: &[i128], target: i128, most: usize) -> Result<Option<Options>> {
+        let Some(((formula, heap_slot), heaps)) =
+            self.proved.heap_formula().zip(self.ranges_of_options(position[0]))
+        else {
+            return Ok(None);
+        };
+        // Without Grundy values the target is always a loss, where the formula is true.
+        let (expr, value) = match self.proved.gives_grundy() {
+            true => (formula, target),
+            false => (Expr::of(Binary::NotEqual, &formula, &Expr::literal(0)), 1),
+        };
+        let point = self.proved.point(&self.parameters, position);
+        let formula = HeapFormula { expr: &expr, point: &point, heap_slot, budget: &self.budget };
+        Ok(formula.runs_with_value(value, heaps)?.map(|runs| Options {
+            count: runs.iter().map(|run| run.end().abs_diff(*run.start()) + 1).sum(),
+            largest: runs
+                .into_iter()
+                .flat_map(Iterator::rev)
+                .take(most)
+                .map(|heap| Leaves::of(&[heap], 1))
+                .collect(),
+        }))
+    }
+
     /// Returns the same moves as the engine would: all that leave the `target` value, with the largest option first.
     fn moves_to(
         &self,
@@ -177,6 +223,9 @@ impl TheoremSolver {
         }
         if options.is_none() {
             options = self.options_by_automata(position, side, target, listing.listed)?;
+        }
+        if options.is_none() {
+            options = self.options_by_bisection(position, target, listing.listed)?;
         }
         if options.is_none() && self.few_options > 0 {
             options = self.options_by_trial(position, side, target, self.budget.limits.steps)?;

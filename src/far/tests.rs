@@ -5,12 +5,13 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
+use super::bisection::HeapFormula;
 use super::proved::Proved;
 use super::solver::TheoremSolver;
 use crate::budget::Budget;
 use crate::discover::Finder;
 use crate::games::{Analysis, Convention, Line, Listing, Needs, Quantity, Solver, WantedGame, parse_game};
-use crate::lang::HeapRange;
+use crate::lang::{Env, Expression, HeapRange};
 use crate::prove::{Argument, Effort, Proof, Theorem};
 use crate::request::ParsedRequest;
 use crate::sequence::Column;
@@ -21,7 +22,7 @@ fn theorem(game: &str, quantity: Quantity, convention: Convention) -> Theorem {
     let (rule, _) = parse_game(game).unwrap();
     let request = ParsedRequest::new(rule.clone(), rule.describe(convention));
     let finder = Finder::new(request, quantity, Effort::SHORT, &Context::new()).unwrap();
-    finder.find(Proof::Omitted).unwrap().theorem().unwrap().clone()
+    finder.seeking_laws().find(Proof::Omitted).unwrap().theorem().unwrap().clone()
 }
 
 /// Returns what each side's analysis says of the winner and of the moves in each part.
@@ -36,7 +37,9 @@ fn agrees_with_the_engine(game: &str, quantity: Quantity, misere: bool, largest:
     let convention = Convention::NORMAL.with_misere(misere);
     let theorem = theorem(game, quantity, convention);
     let definition = theorem.premises.rule.clone();
+    let has_laws = matches!(theorem.argument, Argument::Cases { .. });
     let proved = Arc::new(Proved::new(theorem, &Context::new()).expect("the theorem is proved"));
+    let counts_by_automaton = proved.recurrence().is_none() && !has_laws;
     let (rule, budget) = (proved.rule.clone(), Budget::default());
     let names = [&rule.parameters[..], &rule.coordinates].concat();
     let coordinates = Vec::from_iter(rule.position_slots());
@@ -86,7 +89,7 @@ fn agrees_with_the_engine(game: &str, quantity: Quantity, misere: bool, largest:
             }
         }
         let losing = read(&*engine, Quantity::Lose).iter().filter(|&lose| lose == "1").count();
-        if proved.recurrence().is_none() {
+        if counts_by_automaton {
             let counted =
                 by_theorem().by_automata().count_losing(line).expect("the theorem has an automaton");
             assert_eq!(counted.unwrap(), losing.into(), "{game}: from {slots:?} by {step}");
@@ -107,6 +110,27 @@ fn binary_digits_and_sums() {
 #[test]
 fn a_parameter_as_a_modulus() {
     agrees_with_the_engine("(x,y) -> {(x-i,y), (x,y-i)} for i in 1..k", Quantity::Lose, false, 40);
+}
+
+#[test]
+fn laws_that_no_automaton_reads() {
+    agrees_with_the_engine("1..b,c", Quantity::Lose, false, 100);
+}
+
+#[test]
+fn bisection_finds_the_heaps_that_trying_each_does() {
+    let formulas = ["n%a%b == 0", "n%(a+b) < a and n != 2b", "(n/a)%2", "n < b ? n : (n-b)%a", "(n-50)%a"];
+    let draw =
+        (prop::sample::select(formulas.to_vec()), 1..30i128, 1..30i128, 0..3i128, 0..60i128, 60..200i128);
+    for (text, a, b, value, first, last) in drawn(draw, 300) {
+        let expr = Expression::new(text, &["a", "n", "b"].map(String::from)).unwrap().number;
+        let formula =
+            HeapFormula { expr: &expr, point: &[a, 0, b], heap_slot: 1, budget: &Budget::default() };
+        let runs = formula.runs_with_value(value, vec![first..=last]).unwrap().unwrap();
+        let has_value = |&heap: &i128| expr.eval(Env::unmetered(&[a, heap, b])).unwrap() == value;
+        let expected = Vec::from_iter((first..=last).rev().filter(has_value));
+        assert_eq!(Vec::from_iter(runs.into_iter().flat_map(Iterator::rev)), expected, "{text}: {a}, {b}");
+    }
 }
 
 #[test]

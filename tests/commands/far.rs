@@ -82,6 +82,7 @@ fn proved_laws_answer_for_large_parameters() {
     // Here c is a multiple of b+1, so the period is c+1, and the heap c wins although b+1 divides it.
     let line = "solve 1..b,c b=10^9 c=3*10^9+3 n=10^8*(c+1),10^8*(c+1)+b+1,10^8*(c+1)+c --print win";
     assert_eq!(printed(line), "0 0 1");
+    assert_eq!(printed("solve 1..b,c b=10^9 c=3*10^9+3 n=10^8*(c+1)+b+1+12345 --print move"), "12345");
 }
 
 #[test]

@@ -291,7 +291,11 @@ impl<'a> Compiler<'a> {
                 self.magnitude = self.magnitude.max(divisor);
                 return match op {
                     Binary::Divide => self.emit(Step::DivideBy(a.step, divisor as i64), corners()?),
-                    _ => self.emit(Step::ModuloBy(a.step, divisor as i64), (0, divisor - 1)),
+                    _ => {
+                        let wraps = a.low.div_euclid(divisor) != a.high.div_euclid(divisor);
+                        let range = if wraps { (0, divisor - 1) } else { corners()? };
+                        self.emit(Step::ModuloBy(a.step, divisor as i64), range)
+                    }
                 };
             }
             (Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Min | Binary::Max, _) => corners()?,
