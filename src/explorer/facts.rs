@@ -113,7 +113,7 @@ pub(super) fn proof(call: &Call) -> Result<Value> {
     Ok(json!({
         "obstacle": obstacle.map(|error| failure(error, call.message.effort())),
         "standing": standing,
-        "summary": verdict.summary(),
+        "summary": verdict.summary_parts().1.trim_start_matches([':', ' ']),
         "place": place,
         "text": render::verdicts(&checked),
     }))

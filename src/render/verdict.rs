@@ -161,26 +161,33 @@ impl Verdict {
 
     /// Returns one line, such as "holds: 1,000 cells compared".
     pub fn summary(&self) -> String {
+        let (word, rest) = self.summary_parts();
+        format!("{word}{rest}")
+    }
+
+    /// Returns the word for the verdict, and the rest of its summary.
+    pub(crate) fn summary_parts(&self) -> (&'static str, String) {
         let compared = format!("{} compared", counted(self.compared, self.unit()));
         if let Some(theorem) = &self.theorem {
-            return format!("proved{}", for_every(theorem, Wording::PLAIN));
+            return ("proved", for_every(theorem, Wording::PLAIN));
         }
         if self.is_proved() {
-            return format!("proved for every game ({})", counted(self.proved_games, "game"));
+            return ("proved", format!(" for every game ({})", counted(self.proved_games, "game")));
         }
         match (&self.counterexample, self.undecided) {
             (Some(found), _) if self.is_beyond_table && !found.place.0.is_empty() => {
-                format!("refuted at {}", found.place)
+                ("refuted", format!(" at {}", found.place))
             }
             (None, _) if self.unproved.is_some() => {
-                format!("undecided: not proved, but no counterexample was found ({compared})")
+                ("undecided", format!(": not proved, but no counterexample was found ({compared})"))
             }
-            (Some(found), _) if found.place.0.is_empty() => format!("refuted ({compared})"),
-            (Some(found), _) => format!("refuted at {} ({compared})", found.place),
-            (None, 0) if self.is_untested() => format!("not tested: {compared}"),
-            (None, 0) => format!("holds: {compared}"),
+            (Some(found), _) if found.place.0.is_empty() => ("refuted", format!(" ({compared})")),
+            (Some(found), _) => ("refuted", format!(" at {} ({compared})", found.place)),
+            (None, 0) if self.is_untested() => ("not tested", format!(": {compared}")),
+            (None, 0) => ("holds", format!(": {compared}")),
             (None, points) => {
-                format!("undecided at {}; no counterexample elsewhere ({compared})", counted(points, "point"))
+                let points = counted(points, "point");
+                ("undecided", format!(" at {points}; no counterexample elsewhere ({compared})"))
             }
         }
     }

@@ -106,7 +106,7 @@ export class Facts {
    * @param {Scene} scene
    */
   #showVerdict({ standing, summary, place, text, obstacle }, element, scene) {
-    addFinding(element, standing, summary.replace(/^\w+:? ?/, ""));
+    addFinding(element, standing, summary);
     add(element, "p", { className: "faint", textContent: `This verdict covers all of ${scene.familyText}, in view or not.` });
     if (place.length) add(element, "button", { textContent: "Show the counterexample", onclick: () => this.#pin(place) });
     if (obstacle) showFailure(add(element, "div"), obstacle);

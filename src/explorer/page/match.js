@@ -41,12 +41,17 @@ import { partText } from "./scene.js";
 /** The number of answers that are remembered. */
 const MOST_KEPT = 2000;
 
+/** @param {Position} position */
+function nonEmptyParts(position) {
+  return position.filter((part) => part.some((coordinate) => coordinate !== "0"));
+}
+
 /**
  * Writes a position, such as "3 + 4". Empty heaps beside others are left out.
  * @param {Position} position
  */
 export function positionText(position) {
-  const parts = position.filter((part) => part.some((coordinate) => coordinate !== "0"));
+  const parts = nonEmptyParts(position);
   return (parts.length ? parts : position.slice(0, 1)).map(partText).join(" + ") || "nothing";
 }
 
@@ -56,7 +61,7 @@ export function positionText(position) {
  * @param {Move} move
  */
 export function moveText(position, move) {
-  const isSum = positionText(position).includes("+");
+  const isSum = nonEmptyParts(position).length > 1;
   return `${isSum ? `${partText(position[move.part])} → ` : ""}${positionText(move.leaves)}`;
 }
 

@@ -304,8 +304,9 @@ export class Play {
       showFailure(byId("refusal"), { cause: "that cell is no position of this game", fixes: ["play on, or press Stop and then pin it"] });
       return;
     }
-    // In a sum, the cell is what the move leaves of one part.
-    const listed = this.#match?.turn.moves.find((move) => positionText(move.leaves) === partText(part));
+    // In a sum, the cell is what the move leaves of one part. Of several such moves, the one with the most points is made.
+    const leading = this.#match?.turn.moves.filter((move) => positionText(move.leaves) === partText(part)) ?? [];
+    const listed = leading.toSorted((first, second) => Number(second.points) - Number(first.points)).at(0);
     if (listed) this.#makeMove(listed);
     else this.#tryMove(partText(part));
   }
