@@ -47,12 +47,14 @@ FIXED = [
     "'n -> n-2, n/2 if n>0'",
     "'(x,y) -> {(x-i,y), (x,y-i), (x-i,y-i)} for i in 1.. if x+y>2'",
     "1..n/2 --grundy",
-    "1..n/3 --grundy",
+    "1..n/3",
     "'n -> n-1 scores 1, n/2 scores n/2 if n%2==0 and n>0'",
     "'(x,y) -> (i,x-1-i) for i in 0..x-1, (i,y-1-i) for i in 0..y-1' --grundy",
 ]
 
 STRATEGIES = ["wythoff", "l..r r=l..", "1..n/2", "(1,2),(2,1),(1,0)", "'(x,y) -> {(x-2i,y+i), (x+i,y-2i)} for i in 1..'"]
+
+OCTAL_CODES = ["0.77", "0.137", "4.3", "0.07"]
 
 # Each `#` becomes a small number.
 LIST_MOVES = ["#", "#", "k", "#*k+#", "k+#", "#..k+#", "1+n%#", "1+(n or #)", "1+(n>#)*#", "# if n%2", "min(k,#)", "1..n/#"]
@@ -145,7 +147,7 @@ def ranges_beyond(found: dict) -> list[str]:
 def expected_values(words: list[str], found: dict, functions: Functions, ranges: list[str]) -> dict[Call, int]:
     """Returns what the DP says that each function should give in these ranges."""
     game = [words[0], *(word for word in words if word in ("--misere", "--overshoot", "--score"))]
-    grundy = ["--grundy"] * ("--grundy" in words)
+    grundy = ["--grundy"] * ("--grundy" in words or "grundy" in functions)
     columns = {"wins": "win", "grundy": "grundy", "score": "score", "winning_move": "move"}
     options = grundy + ["--move"] * ("winning_move" in functions) + ["--where", found["where"]] * bool(found["where"])
     tables = [(columns, rows("table", *game, *ranges, *options))]
@@ -228,6 +230,31 @@ def check_strategy(words: list[str], folder: str) -> None:
     assert run_c(source, list(expected), folder) == list(expected.values()), words
 
 
+def check_split(code: str, folder: str) -> None:
+    """Checks `split_with_value` against every move of an octal code, and that C agrees with Python."""
+    defined: dict = {}
+    exec(nimscope("discover", code, "--grundy", "--emit", "python").stdout, defined)
+    values = [row["grundy"] for row in rows("table", code, "n=0..400", "--grundy")]
+    digits = [int(digit) for digit in code.replace(".", "")]
+    expected = {}
+    for heap, value in itertools.product(range(len(values)), range(10)):
+        legal = {(small, heap - take - small): digit for take, digit in enumerate(digits) for small in range(heap - take + 1)}
+        moves = [
+            (small, large)
+            for (small, large), digit in legal.items()
+            if digit >> ((small > 0) + (large > 0)) & 1 and values[small] ^ values[large] == value
+        ]
+        parts = defined["split_with_value"](heap, value)
+        assert parts in moves if moves else parts is None, (code, heap, value, parts)
+        expected["larger_part", (heap, value)] = parts[1] if parts else -1
+    source = nimscope("discover", code, "--grundy", "--emit", "c").stdout
+    source += """long long larger_part(long long n, long long value) {
+    long long next[2];
+    return split_with_value(n, value, next) ? next[1] : -1;
+}"""
+    assert run_c(source, list(expected), folder) == list(expected.values()), code
+
+
 def main() -> None:
     count = int(sys.argv[2]) if len(sys.argv) > 2 else 60
     generator = random.Random(int(sys.argv[3]) if len(sys.argv) > 3 else 1)
@@ -237,6 +264,8 @@ def main() -> None:
             assert result == ("python only" if "10^19" in line else "compared"), (line, result)
         for line in STRATEGIES:
             check_strategy(shlex.split(line), folder)
+        for code in OCTAL_CODES:
+            check_split(code, folder)
         results = collections.Counter(check(random_words(generator), folder) for _ in range(count))
     print(f"emitted code of {len(FIXED)} fixed rules is right; of {count} random ones: {dict(results)}")
     assert results["compared"] >= count / 3, "too few rules had a formula"

@@ -133,7 +133,7 @@ fn a_refuted_claim_is_reported_with_status_1_and_the_files_are_still_written() {
 
 #[test]
 fn nothing_unproved_is_called_proved() {
-    let run: Run = Run::explore("1..3n/5 --max-heaps 2000");
+    let run: Run = Run::explore("'1..isqrt(n)' --max-heaps 2000");
     assert_has(&run.stdout, &["none", "2,000 heaps"]);
     assert!(!run.stdout.contains("proved") && !run.text("report.md").contains("proved"));
 }

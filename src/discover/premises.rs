@@ -26,6 +26,7 @@ pub(super) fn premises(request: &ParsedRequest, domain: Domain) -> Premises {
         free_variables,
         splits: request.splits(),
         interchangeable: Vec::new(),
+        asks_only_winner: false,
     }
 }
 

@@ -101,6 +101,11 @@ impl<'a> Search<'a> {
             return self.in_file();
         }
         let searched = self.in_domain(periods)?;
+        if matches!(searched, Searched::Failure(_))
+            && let Some(by_recurrence) = self.grundy_recurrence()?
+        {
+            return Ok(by_recurrence);
+        }
         let is_restricted = restricts_positions(&self.whole) || !self.whole.filters.is_empty();
         if matches!(searched, Searched::Theorem(_)) || !is_restricted {
             return Ok(searched);
@@ -118,6 +123,29 @@ impl<'a> Search<'a> {
             Err(error) if error.is_fatal() => Err(error),
             _ => Ok(searched),
         }
+    }
+
+    /// Looks for a proved recurrence of the Grundy values, which also says who loses. The values of `1..n/3` follow
+    /// one, although its losing heaps have no formula.
+    fn grundy_recurrence(&self) -> Result<Option<Searched>> {
+        let may_have_one = self.inductive_quantity() == Quantity::Lose
+            && self.whole.schema().has(Quantity::Grundy)
+            && self.whole.free().len() == 1;
+        if !may_have_one {
+            return Ok(None);
+        }
+        let search = Search { whole: self.whole.clone(), quantity: Quantity::Grundy, ..*self };
+        let mut state = match search.observe() {
+            Ok(state) => state,
+            Err(error) if error.is_fatal() => return Err(error),
+            Err(_) => return Ok(None),
+        };
+        let proved = search.pattern(Pattern::Recurrence, &mut state)?.filter(Conjecture::is_proved);
+        let mut searched = proved.map(|proved| search.finish(Ok(proved), &state.tables.test));
+        if let Some(Searched::Theorem(theorem)) = &mut searched {
+            theorem.premises.asks_only_winner = true;
+        }
+        Ok(searched)
     }
 
     /// Returns the quantity whose values at the options of a position give the wanted value there.

@@ -157,8 +157,7 @@ impl TheoremSearch {
             Err(error) if error.is_fatal() => return Err(error),
             _ => return Ok(None),
         };
-        let theorem = found.theorem().filter(|theorem| theorem.quantity() == Some(quantity));
-        Ok(theorem.and_then(|theorem| Proved::new(theorem.clone(), &self.context)).map(Arc::new))
+        Ok(found.theorem().and_then(|theorem| Proved::new(theorem.clone(), &self.context)).map(Arc::new))
     }
 
     /// Returns a theorem that covers the game with these `parameters`, for who loses or, if `is_grundy`, for its values.
@@ -169,7 +168,8 @@ impl TheoremSearch {
         lookup: Lookup,
     ) -> Result<Option<(Arc<Proved>, Citation)>> {
         let quantity = if is_grundy { Quantity::Grundy } else { Quantity::Lose };
-        let serves = |proved: &Arc<Proved>| proved.gives_grundy() == is_grundy && proved.covers(parameters);
+        let serves =
+            |proved: &Arc<Proved>| (proved.gives_grundy() || !is_grundy) && proved.covers(parameters);
         if let Some(proved) = self.given.clone().filter(serves) {
             let citation = Citation { claim: proved.claim.clone() };
             return Ok(Some((proved, citation)));
@@ -199,14 +199,7 @@ impl Theorems for TheoremSearch {
     fn solver(&self, game: WantedGame, lookup: Lookup) -> Result<Option<(Box<dyn Solver>, Citation)>> {
         // Who wins after a split follows only from the Grundy values of its parts.
         let is_grundy = game.needs_grundy || self.rule.splits();
-        let mut found = self.theorem(&game.parameters, is_grundy, lookup)?;
-        // The Grundy values of one heap may follow a recurrence although its losing heaps have no formula, as in `1..n/3`.
-        let may_have_recurrence = self.rule.coordinates.len() == 1
-            && self.rule.parameters.is_empty()
-            && self.asked.schema().has(Quantity::Grundy);
-        if found.is_none() && !is_grundy && may_have_recurrence {
-            found = self.theorem(&game.parameters, true, lookup)?;
-        }
+        let found = self.theorem(&game.parameters, is_grundy, lookup)?;
         Ok(found.map(|(proved, citation)| {
             (Box::new(TheoremSolver::new(proved, game)) as Box<dyn Solver>, citation)
         }))

@@ -22,9 +22,6 @@ pub(crate) struct BuiltIn {
     pub(crate) judge_most_queries: Option<usize>,
 }
 
-/// The words for a win and a loss in the answers to any game that has no judge.
-pub(crate) const USUAL_WORDS: [&str; 2] = ["First", "Second"];
-
 pub(crate) static BUILT_IN: [BuiltIn; 2] = [
     BuiltIn {
         name: "cf1194d",

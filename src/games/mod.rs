@@ -24,6 +24,7 @@ mod general;
 mod given;
 mod goal;
 mod instance;
+mod judge;
 mod lattice;
 mod observed;
 #[cfg(test)]
@@ -39,10 +40,11 @@ mod theorems;
 mod watch;
 mod written;
 
-pub(crate) use builtin::{BUILT_IN, BuiltIn, Classic, USUAL_WORDS};
+pub(crate) use builtin::{BUILT_IN, BuiltIn, Classic};
 pub use convention::Convention;
 pub(crate) use definition::{Definition, function_game, parse_game, unknown_game};
 pub use description::Description;
+pub(crate) use judge::JudgeAnswer;
 pub(crate) use plan::Plan;
 pub use schema::Quantity;
 pub(crate) use schema::{Needs, OUTCOMES, Reading, Schema, outcome};

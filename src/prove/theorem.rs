@@ -46,6 +46,8 @@ pub(crate) struct Premises {
     /// Groups of parameters that the rule treats alike. The domain has each in ascending order, and the other orders
     /// are the same games.
     pub(crate) interchangeable: Vec<Vec<String>>,
+    /// Whether only the winner was asked for, although the theorem gives the Grundy values.
+    pub(crate) asks_only_winner: bool,
 }
 
 /// The reason why a conclusion is believed. The evidence follows from this, so nothing is called proved without a

@@ -151,11 +151,7 @@ impl Job {
             "this run has more than the limit of {} cells (points times heaps)",
             self.context.limits.cells
         ))
-        .help(phrase![
-            "narrow the ranges, or raise the limit with ",
-            Setting::MaxCells,
-
-        ])
+        .help(phrase!["narrow the ranges, or raise the limit with ", Setting::MaxCells])
         .help(phrase![
             "`solve ",
             Setting::Count,

@@ -18,6 +18,13 @@ fn a_formula_for_some_heaps_gives_no_winning_move() {
 }
 
 #[test]
+fn a_grundy_recurrence_says_who_wins_where_no_formula_does() {
+    let code = code("1..n/3 --emit python --main");
+    assert!(code.contains("proved for every n") && code.contains("return grundy(n) != 0"), "{code}");
+    assert!(code.contains(r#"print("First" if wins(n) else "Second")"#), "{code}");
+}
+
+#[test]
 fn operators_keep_their_meaning() {
     says("'n -> n-k%3, n/2 if n<0' k=-2 --emit c", 0, &["sizes[] = {1, "]);
     says("'1+(n and 2)' --emit python", 0, &["1 + (n != 0 and 2 != 0)"]);

@@ -157,6 +157,11 @@ impl Code {
         if first < end { (&values[first..end], &values[rest + 1 - end..=rest - first]) } else { (&[], &[]) }
     }
 
+    /// Returns the digits, if they are finitely many and octal, and allow a split into any two parts.
+    pub(crate) fn splitting_octal_digits(&self) -> Option<&[u8]> {
+        (self.can_be_proved() && self.most_parts() == 2).then_some(&self.digits)
+    }
+
     /// The most tokens that a move takes, if there is a most.
     pub(crate) fn largest_take(&self) -> Option<usize> {
         self.repeat.is_empty().then(|| self.digits.iter().rposition(|&digit| digit != 0).unwrap_or(0))

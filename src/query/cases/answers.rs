@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::space::Space;
 use crate::error::Result;
 use crate::far;
-use crate::games::{Citation, Line, Needs, Quantity, USUAL_WORDS};
+use crate::games::{Citation, JudgeAnswer, Line, Needs, Quantity};
 use crate::lang::HeapRange;
 use crate::place::Place;
 use crate::prove::Theorem;
@@ -67,13 +67,8 @@ pub(super) fn expected_output(
     context: &Context,
 ) -> Result<Vec<Cell>> {
     let request = &space.request;
-    let (quantity, words) = match request.game.built_in.map(|game| game.judge_words) {
-        _ if request.schema().has(Quantity::Score) => (Quantity::Score, None),
-        _ if request.convention().draws => (Quantity::Lose, None),
-        Some(None) => (Quantity::Move, None),
-        Some(words) => (Quantity::Win, words),
-        None => (Quantity::Win, Some(USUAL_WORDS)),
-    };
+    let known = if request.schema().has(Quantity::Score) { Quantity::Score } else { Quantity::Win };
+    let answer = JudgeAnswer::new(known, request.convention(), request.game.built_in);
     let mut cited = None;
     let cite = |citation: Citation| {
         if cited.as_ref() != Some(&citation) {
@@ -81,9 +76,9 @@ pub(super) fn expected_output(
             cited = Some(citation);
         }
     };
-    let cell = |value: i128| match words {
-        Some([wins, loses]) => Cell::Text(if value != 0 { wins } else { loses }.to_string()),
-        None => Cell::Integer(value),
+    let cell = |value: i128| match answer {
+        JudgeAnswer::Winner([wins, loses]) => Cell::Text(if value != 0 { wins } else { loses }.to_string()),
+        JudgeAnswer::Number(_) => Cell::Integer(value),
     };
-    Ok(values(space, found, quantity, positions, cite, context)?.into_iter().map(cell).collect())
+    Ok(values(space, found, answer.quantity(), positions, cite, context)?.into_iter().map(cell).collect())
 }

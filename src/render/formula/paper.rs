@@ -1,6 +1,6 @@
 //! A theorem as the sections of a paper, which a longer write-up can arrange among its own.
 
-use super::code::{Language, judge};
+use super::code::{Language, program_answer};
 use super::form::Form;
 use super::forms::form;
 use super::page::{Environment, Page};
@@ -8,7 +8,7 @@ use super::program::{Extent, write_program};
 use super::report::write_plain;
 use super::rule::write_rule;
 use crate::discover::Found;
-use crate::games::{Quantity, USUAL_WORDS};
+use crate::games::{JudgeAnswer, Quantity};
 use crate::prove::Theorem;
 use crate::render::domain::for_every;
 use crate::render::markup::Markup;
@@ -129,15 +129,16 @@ impl<'a> Paper<'a> {
             };
             format!("\"{wins}\" if {mover}, and otherwise \"{loses}\"")
         };
-        let answer = match (judge(theorem).map(|game| game.judge_words), theorem.quantity()) {
-            (Some(Some(words)), _) => winner(words),
-            (Some(None), _) => "the smallest winning move, or 0 if there is none".to_string(),
-            (None, Some(Quantity::Grundy)) => "the Grundy value".to_string(),
-            (None, Some(Quantity::Lose)) if theorem.premises.game.convention.draws => {
+        let answer = match program_answer(theorem) {
+            JudgeAnswer::Winner(words) => winner(words),
+            JudgeAnswer::Number(Quantity::Move) => {
+                "the smallest winning move, or 0 if there is none".to_string()
+            }
+            JudgeAnswer::Number(Quantity::Grundy) => "the Grundy value".to_string(),
+            JudgeAnswer::Number(Quantity::Lose) => {
                 "1 if the player to move loses, and otherwise 0".to_string()
             }
-            (None, Some(Quantity::Lose) | None) => winner(USUAL_WORDS),
-            (None, Some(quantity)) => format!("the {}", quantity.name()),
+            JudgeAnswer::Number(quantity) => format!("the {}", quantity.name()),
         };
         format!(
             "It reads a count, and then {} on each line. For each line it prints {answer}.",

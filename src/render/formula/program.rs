@@ -1,9 +1,13 @@
 //! The writer of code: functions to paste into a solution, or a whole program.
 
-use super::code::{Language, Program, define_main, define_next_position, define_winning_move, judge};
+use super::code::{
+    Language, Program, define_main, define_next_position, define_split_with_value, define_winning_move,
+    program_answer,
+};
 use super::evidence::conjectured;
 use super::form::Form;
 use crate::error::{Error, Result};
+use crate::games::Quantity;
 use crate::phrase::{Setting, phrase};
 use crate::prove::Argument;
 
@@ -31,7 +35,7 @@ pub(super) fn write_program(
     theorem.complete()?;
     let mut program = Program::new(language, &theorem.premises);
     form.value_code(&mut program)?;
-    let prints_move = judge(theorem).is_some_and(|game| game.judge_words.is_none());
+    let prints_move = program_answer(theorem).quantity() == Quantity::Move;
     let strategy = theorem.explanation.as_ref().filter(|_| extent != Extent::Program);
     let wants_smallest_move =
         extent == Extent::Functions || (extent == Extent::Solution && strategy.is_none());
@@ -40,6 +44,9 @@ pub(super) fn write_program(
     }
     if let Some(explanation) = strategy {
         define_next_position(&mut program, explanation)?;
+    }
+    if extent != Extent::Program {
+        define_split_with_value(&mut program, theorem);
     }
     if !has_main {
         periods.period_code(&mut program)?;

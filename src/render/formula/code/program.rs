@@ -23,7 +23,7 @@ pub(crate) struct Program<'a> {
     locals: Vec<Definition>,
     expressions: Vec<Expr>,
     /// The name of the function that gives the values, once it is defined.
-    pub(super) value_function: Option<&'static str>,
+    value_function: Option<&'static str>,
     /// Whether Python's functions take a last argument `k`, which they ignore, so that a single game is called as a
     /// family is.
     pub(crate) ignores_parameter: bool,

@@ -3,7 +3,7 @@
 use super::language::{Language, Type};
 use super::program::Program;
 use crate::error::Result;
-use crate::games::{BuiltIn, Quantity, USUAL_WORDS};
+use crate::games::{JudgeAnswer, Quantity};
 use crate::lang::Take;
 use crate::prove::Theorem;
 
@@ -109,23 +109,25 @@ impl Candidates {
     }
 }
 
-/// Returns the built-in game whose judge a whole program for this theorem can answer.
-pub(crate) fn judge(theorem: &Theorem) -> Option<&'static BuiltIn> {
-    theorem.premises.game.built_in.filter(|game| {
-        theorem.quantity() == Some(Quantity::Lose)
-            && !theorem.premises.game.convention.draws
-            && game.judge_fields[..] == theorem.premises.free_variables[..]
+/// Returns what a whole program for this theorem prints. It answers a built-in game's judge only if it can read that
+/// judge's queries, and can find any move that the judge asks for.
+pub(crate) fn program_answer(theorem: &Theorem) -> JudgeAnswer {
+    let game = &theorem.premises.game;
+    let judged = game.built_in.filter(|game| {
+        game.judge_fields[..] == theorem.premises.free_variables[..]
             && (game.judge_words.is_some() || !theorem.candidate_moves.is_empty())
-    })
+    });
+    let asked = theorem.quantity().filter(|_| !theorem.premises.asks_only_winner);
+    JudgeAnswer::new(asked.unwrap_or(Quantity::Win), game.convention, judged)
 }
 
-/// Defines a `main` that reads a count, and then the arguments of each query. A built-in game's answers are its judge's.
+/// Defines a `main` that reads a count, and then the arguments of each query.
 pub(crate) fn define_main(program: &mut Program, theorem: &Theorem) {
-    let (function, words) = match (judge(theorem).map(|game| game.judge_words), program.value_function) {
-        (Some(None), _) => ("winning_move", None),
-        (Some(words), _) => ("wins", words),
-        (None, Some("wins") | None) => ("wins", Some(USUAL_WORDS)),
-        (None, Some(function)) => (function, None),
+    let (function, words) = match program_answer(theorem) {
+        JudgeAnswer::Winner(words) => ("wins", Some(words)),
+        JudgeAnswer::Number(Quantity::Move) => ("winning_move", None),
+        JudgeAnswer::Number(Quantity::Lose) => ("loses", None),
+        JudgeAnswer::Number(quantity) => (quantity.name(), None),
     };
     let arguments = program.arguments();
     let call = format!("{function}({})", arguments.join(", "));

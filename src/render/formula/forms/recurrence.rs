@@ -141,6 +141,9 @@ impl Form for RecurrenceTheorem<'_> {
             }
         };
         page.item(&format!("{opening}These equations give the value of every heap:"), &lines);
+        if self.theorem.premises.asks_only_winner {
+            page.paragraph("The player to move loses exactly where that value is 0.");
+        }
     }
 
     fn summary(&self) -> Vec<String> {
