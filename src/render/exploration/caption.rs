@@ -43,7 +43,9 @@ pub(super) fn caption(found: &Exploration, is_transposed: bool) -> String {
                 if *has_marks { &marks } else { "" }
             )
         }
-        (View::Laws, _) => "Each cell is one game, coloured by the law that its period obeys.".to_string(),
+        (View::Laws, _) => {
+            "Each cell is one game, and its colour says which formula gives its period.".to_string()
+        }
         (View::Games { is_slice }, _) => {
             format!("{} cell is one game, coloured by its period.", each(*is_slice))
         }

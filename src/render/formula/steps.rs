@@ -78,7 +78,19 @@ fn uniqueness_in_words(exit: &Exit, wording: Wording) -> Option<String> {
     })
 }
 
-/// States Rayleigh's theorem for the golden ratio. If a position `is_pair`, it adds what follows for two heaps.
+/// Whether a `formula` says just that the smaller of two numbers is their difference times the golden ratio.
+fn is_golden_pair(formula: &Expr) -> bool {
+    let Kind::Binary(Binary::Equal, scaled, least) = &formula.kind else { return false };
+    let (Kind::Unary(Unary::TimesPhi, distance), Kind::Binary(Binary::Min, one, other)) =
+        (&scaled.kind, &least.kind)
+    else {
+        return false;
+    };
+    let are_heaps = [one, other].iter().all(|heap| matches!(heap.kind, Kind::Variable { .. }));
+    are_heaps && distance.kind == Kind::Unary(Unary::Abs, Box::new(Expr::of(Binary::Subtract, one, other)))
+}
+
+/// States Rayleigh's theorem for the golden ratio. If the formula `is_pair`, it adds what follows for two heaps.
 fn golden_pairs(is_pair: bool, wording: Wording) -> String {
     let times_phi = |number: &Expr| Expr::made(Kind::Unary(Unary::TimesPhi, Box::new(number.clone())));
     let (difference, heap) = (Expr::named("d"), Expr::named("u"));
@@ -92,24 +104,34 @@ fn golden_pairs(is_pair: bool, wording: Wording) -> String {
         return theorem;
     }
     format!(
-        "{theorem} Count 0 and 0 as the pair for `d = 0`. The partner of a positive `u` is {} if `u` is the smaller of \
-         its pair, and otherwise {}. If two heaps are no pair, then perhaps the larger is above the partner of the \
-         smaller. If not, they differ by less than the pair of the smaller does, so the pair with their difference \
-         lies below both, by the same amount.",
+        "{theorem} The formula holds exactly at these pairs, in either order, and at 0 and 0, which is the pair for \
+         `d = 0`. The partner of a positive `u` is {} if `u` is the smaller of its pair, and otherwise {}. Now take two \
+         heaps that are not a pair. If the larger is above the partner of the smaller, then lowering it to that partner \
+         leaves a pair. Otherwise the two differ by less than the smaller and its partner do, so taking the same amount \
+         from both leaves the pair with their difference.",
         wording.term(&Expr::of(Binary::Add, &times_phi(&heap), &Expr::literal(1))),
         wording.term(&Expr::of(Binary::Subtract, &times_phi(&heap), &heap))
     )
 }
 
-/// Returns the fact that a reader needs in order to check lines about a function by hand, if there is one.
-fn classical_fact(part: &Expr, premises: &Premises, wording: Wording) -> Option<String> {
-    match part.kind {
-        Kind::Unary(Unary::TimesPhi, _) => Some(golden_pairs(premises.coordinates.len() == 2, wording)),
+/// Returns the fact that a reader needs in order to check lines about a `part` of a `formula` by hand, if there is one.
+fn classical_fact(part: &Expr, formula: &Expr, wording: Wording) -> Option<String> {
+    match &part.kind {
+        Kind::Unary(Unary::TimesPhi, _) => Some(golden_pairs(is_golden_pair(formula), wording)),
         Kind::Binary(Binary::Xor, ..) => Some(
-            "To see that some line applies, take the highest binary digit at which the XOR in the formula is 1. One of \
+            "To see that the move is legal, take the highest binary digit at which the XOR in the formula is 1. One of \
              its terms has a 1 there, and that term is larger than the XOR of the others."
                 .to_string(),
         ),
+        Kind::Binary(Binary::Equal, ones, count) if count.kind == Kind::Number(1) => {
+            let Kind::Unary(Unary::Popcount, number) = &ones.kind else { return None };
+            Some(format!(
+                "To check both steps by hand, note that each power of 2 is twice the one before. So if {0} is a power \
+                 of 2, it must lose at least half of itself to reach another. If it is not, it is less than twice the \
+                 largest power below it, and reaches that power by losing less than half of itself.",
+                wording.term(number)
+            ))
+        }
         _ => None,
     }
 }
@@ -149,8 +171,10 @@ pub(super) fn write_steps(page: &mut Page, explanation: &Explanation, premises: 
         passages.iter().for_each(|passage| write_landings(page, passage));
     }
 
-    let parts = passages.iter().flat_map(|passage| passage.argument.loses.parts());
-    for fact in BTreeSet::from_iter(parts.filter_map(|part| classical_fact(part, premises, wording))) {
+    let facts = passages.iter().map(|passage| &passage.argument.loses).flat_map(|formula| {
+        formula.parts().into_iter().filter_map(move |part| classical_fact(part, formula, wording))
+    });
+    for fact in BTreeSet::from_iter(facts) {
         page.paragraph(&fact);
     }
     page.paragraph("Each line of both steps was checked for all values by nimscope's prover.");

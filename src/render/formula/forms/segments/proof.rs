@@ -111,11 +111,11 @@ fn items(formula: &SegmentFormula, parts: &[ProofPart], notation: Notation) -> V
     match formula.family.moves {
         MoveForm::Interval(low, high) => items.push(interval(formula, notation, low, high)),
         MoveForm::Powers(base) => {
-            let base = notation.linear(base);
+            let (base, heap) = (notation.linear(base), notation.heap);
             items.push(Item::paragraph(format!(
-                "It is enough to check the moves `1` and `{base}`. The result repeats from heap 0, and the square of \
-                 `{base}` is 1 modulo its period. So every higher power of `{base}` is congruent to `1` or to `{base}`, \
-                 and leaves a heap with the same value as that move does."
+                "It is enough to check the moves `1` and `{base}`. In each case the formula depends only on the remainder \
+                 of `{heap}` by one modulus, and the square of `{base}` has the remainder 1. So every higher power of \
+                 `{base}` has the remainder of `1` or of `{base}`, and the formula says the same after it as after that move."
             )));
         }
         MoveForm::List(_) | MoveForm::Other => {}

@@ -195,7 +195,7 @@ pub(super) fn grounds(formula: &SegmentFormula, notation: Notation) -> Vec<Strin
     let mut lines: Vec<String> = Vec::new();
     if let Some((threshold, largest)) = threshold.zip(held_out.iter().max()) {
         let smaller = if threshold > formula.family.start {
-            format!(", and a table for each smaller `{name}`")
+            format!(", and by a table with a proved period for each smaller `{name}`")
         } else {
             String::new()
         };
