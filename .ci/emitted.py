@@ -54,7 +54,7 @@ FIXED = [
 
 STRATEGIES = ["wythoff", "l..r r=l..", "1..n/2", "(1,2),(2,1),(1,0)", "'(x,y) -> {(x-2i,y+i), (x+i,y-2i)} for i in 1..'"]
 
-OCTAL_CODES = ["0.77", "0.137", "4.3", "0.07"]
+OCTAL_CODES = ["0.77", "0.137", "4.12", "0.07"]
 
 # Each `#` becomes a small number.
 LIST_MOVES = ["#", "#", "k", "#*k+#", "k+#", "#..k+#", "1+n%#", "1+(n or #)", "1+(n>#)*#", "# if n%2", "min(k,#)", "1..n/#"]

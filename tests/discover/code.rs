@@ -25,6 +25,13 @@ fn a_grundy_recurrence_says_who_wins_where_no_formula_does() {
 }
 
 #[test]
+fn a_case_of_a_formula_has_its_plainest_value() {
+    // The values are 0 and 1, and then 2 and 0 in turn.
+    let code = code("4.3 --grundy --emit python");
+    assert!(code.contains("proved") && !code.contains("trailing_zeros") && !code.contains("% 4"), "{code}");
+}
+
+#[test]
 fn operators_keep_their_meaning() {
     says("'n -> n-k%3, n/2 if n<0' k=-2 --emit c", 0, &["sizes[] = {1, "]);
     says("'1+(n and 2)' --emit python", 0, &["1 + (n != 0 and 2 != 0)"]);

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use super::atoms::Atoms;
-use super::cells::{Cells, cells, count};
+use super::cells::{Cells, cells, count, without};
 use super::decision_list::ListSearch;
 use super::terms::{Price, Term, constant};
+use super::values::matched;
 use crate::budget::{Afforded, Budget};
 use crate::lang::Expr;
+use crate::sequence::ones;
 
 /// A formula has at most this many cases.
 const MOST_CASES: usize = 4;
@@ -83,16 +85,29 @@ pub(super) fn find<'a>(
     let (conditions, tests) = atoms().tests(terms, ATOMS);
     let right = Vec::from_iter(answers.iter().map(|answer| answer.cells.clone()));
     let every = cells(values.iter().map(|_| true));
-    let mut list = ListSearch { tests: &tests, answers: &right, cells: &every, budget }.find(MOST_CASES)?;
-    let Some(last) = list.pop_if(|last| last.tests.is_empty()) else { return Ok(None) };
+    let search = ListSearch { tests: &tests, answers: &right, cells: &every, budget };
+    let list = search.find(MOST_CASES)?;
+    if !list.last().is_some_and(|last| last.tests.is_empty()) {
+        return Ok(None);
+    }
 
-    let (mut formula, mut price) = (answers[last.answer].expr.clone(), answers[last.answer].price);
-    for decision in list.iter().rev() {
-        let answer = &answers[decision.answer];
-        let condition = Expr::all(decision.tests.iter().map(|&test| conditions[test].clone()).collect());
-        formula = Expr::conditional(condition, answer.expr.clone(), formula);
-        price +=
-            CASE_PRICE + answer.price + decision.tests.iter().map(|&test| tests[test].price).sum::<Price>();
+    // An answer was chosen for how often it is right in the whole table. Its own case may need only a plainer one.
+    let mut cases = Vec::new();
+    let mut left = every.clone();
+    for decision in &list {
+        let matching = search.matching(&decision.tests, &left);
+        let indices = Vec::from_iter(ones(matching.iter().copied()));
+        let Answer { expr, price, .. } = &answers[decision.answer];
+        let plainer = matched(terms, values, &indices).filter(|(_, other_price)| other_price < price);
+        cases.push((&decision.tests, plainer.unwrap_or_else(|| (expr.clone(), *price))));
+        left = without(&left, &matching);
+    }
+
+    let Some((_, (mut formula, mut price))) = cases.pop() else { return Ok(None) };
+    for (case_tests, (value, value_price)) in cases.into_iter().rev() {
+        let condition = Expr::all(case_tests.iter().map(|&test| conditions[test].clone()).collect());
+        formula = Expr::conditional(condition, value, formula);
+        price += CASE_PRICE + value_price + case_tests.iter().map(|&test| tests[test].price).sum::<Price>();
     }
     Ok(Some((formula, price)))
 }

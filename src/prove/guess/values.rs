@@ -11,7 +11,7 @@ const SIMPLE: usize = 120;
 const MOST_CASES: i32 = 8;
 
 /// A number, or a term and a number, that has the `values` at the `cells`.
-fn matched(terms: &[Term], values: &[i32], cells: &[usize]) -> Option<(Expr, Price)> {
+pub(super) fn matched(terms: &[Term], values: &[i32], cells: &[usize]) -> Option<(Expr, Price)> {
     let first = *cells.first()?;
     if cells.iter().all(|&cell| values[cell] == values[first]) {
         return Some((number(values[first]), 1));
