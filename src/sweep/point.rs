@@ -181,8 +181,9 @@ impl<'j> Point<'j> {
     #[inline]
     pub(crate) fn start(&mut self) -> Result<()> {
         let HeldGame { solver, budget, parameters, is_started, key } = &mut self.game;
-        let is_other_game = parameters.iter().any(|&(slot, value)| value != self.slots[slot]);
-        if let Some(shelf) = self.shelf.as_mut().filter(|_| is_other_game) {
+        if let Some(shelf) = &mut self.shelf
+            && parameters.iter().any(|&(slot, value)| value != self.slots[slot])
+        {
             let new = Vec::from_iter(parameters.iter().map(|&(slot, _)| (slot, self.slots[slot])));
             let fresh = || self.job.solver(&key.needs, budget);
             *is_started = shelf.exchange(solver, is_started.then_some(parameters), &new, budget, fresh)?;

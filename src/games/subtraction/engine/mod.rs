@@ -1,6 +1,7 @@
 //! The values of one game, heap by heap: the plain definition, and a kernel for each kind of move set.
 //! docs/algorithms.md says when each is chosen.
 
+mod lowest;
 pub(crate) mod plain;
 mod planes;
 mod ranks;

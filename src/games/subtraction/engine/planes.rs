@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::lowest::LowestPlanes;
 use super::shifts::{Shift, Shifts};
 use super::short::Memo;
 use super::words::Extend;
@@ -90,6 +91,21 @@ impl Planes {
         self.shifts.first.get(..self.shifts.count).unwrap_or(&[])
     }
 
+    /// Gives `take` each sum of two of a few moves, and twice an only move. The period mostly divides one of them.
+    #[inline(always)]
+    pub(crate) fn for_each_sum(&self, mut take: impl FnMut(usize)) {
+        let moves = self.few_moves();
+        for high in (0..moves.len()).rev() {
+            for low in &moves[..high.max(usize::from(moves.len() == 1))] {
+                take(low + moves[high]);
+            }
+        }
+    }
+
+    pub(crate) fn backend(&self) -> Backend {
+        self.backend
+    }
+
     /// The last this many words decide all later ones.
     pub(crate) fn window(&self) -> usize {
         self.shifts.largest.div_ceil(64).max(1)
@@ -152,13 +168,16 @@ impl Planes {
     #[inline]
     pub(crate) fn extend(&mut self, values: Values, words: usize) {
         let end = self.pad + words;
+        if values == Values::Grundy && self.ends[0] == self.ends[1] && LowestPlanes::suits(&self.shifts) {
+            return self.extend_together(self.ends[0]..end);
+        }
         if self.ends[0] < end {
             make_room(&mut self.planes[0], end);
             self.run_kernel(0, self.ends[0]..end);
             self.ends[0] = end;
         }
         if values == Values::Grundy && self.ends[1] < end {
-            self.extend_higher(self.ends[1]..end);
+            self.extend_higher(1, self.ends[1]..end);
             self.ends[1] = end;
         }
     }
@@ -199,8 +218,34 @@ impl Planes {
         self.backend.run(Extend { shifts, memo, table: &mut planes[value], words, masked: value > 0 });
     }
 
-    fn extend_higher(&mut self, words: Range<usize>) {
-        for value in 1..self.shifts.count {
+    /// Computes `words` of every plane, with one pass for the lowest three.
+    #[inline]
+    fn extend_together(&mut self, words: Range<usize>) {
+        if words.is_empty() {
+            return;
+        }
+        while self.used < 3 {
+            self.open_plane(words.start);
+        }
+        self.planes[..3].iter_mut().for_each(|plane| make_room(plane, words.end));
+        self.backend.run(LowestPlanes {
+            shifts: &self.shifts,
+            planes: &mut self.planes,
+            words: words.clone(),
+        });
+        self.ends = [words.end; 2];
+        if self.shifts.count > 3 {
+            make_room(&mut self.taken, words.len());
+            for (taken, index) in self.taken.iter_mut().zip(words.clone()) {
+                *taken = self.planes[0][index] | self.planes[1][index] | self.planes[2][index];
+            }
+            self.extend_higher(3, words);
+        }
+    }
+
+    /// Computes `words` of the planes from `lowest` up. From 2 on, `taken` must hold the heaps of the lower values.
+    fn extend_higher(&mut self, lowest: usize, words: Range<usize>) {
+        for value in lowest..self.shifts.count {
             if value == self.used {
                 if value > 2 && self.taken[..words.len()].iter().all(|&word| word == u64::MAX) {
                     return;

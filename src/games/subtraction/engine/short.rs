@@ -34,7 +34,8 @@ impl Settle for Doubling {
     #[inline(always)]
     fn next(&mut self, blocked: u64) -> u64 {
         let mut word = !(blocked | self.previous >> (64 - self.size));
-        let (mut chained, mut stride) = (word, self.size);
+        let (mut chained, mut stride) = (word & word << self.size, 2 * self.size);
+        word ^= chained;
         while stride < 64 {
             word ^= chained & word << stride;
             chained &= chained << stride;

@@ -1,7 +1,7 @@
 //! The search for a finite set's period: in a table while that fits in memory, and then in a stream.
 
 use super::brent;
-use super::window::{DELAY_WORDS, PeriodSearch, Tail};
+use super::window::{DELAY_WORDS, GUESSED_WINDOWS, PeriodSearch, Tail};
 use crate::games::subtraction::engine::Planes;
 use crate::games::subtraction::values::Values;
 use crate::sequence::Cycle;
@@ -14,8 +14,7 @@ pub(crate) fn search(planes: &mut Planes, search: &PeriodSearch) -> Option<Cycle
     let wanted = search.heaps / 64 + DELAY_WORDS;
     let most =
         planes.words_within(values, search.budget.limits.memory).min(wanted.try_into().unwrap_or(usize::MAX));
-    // Hashing costs a step for each heap of the window, so it waits until the table has cost as much.
-    let mut hash_at: usize = window * if search.guesses.is_empty() { 4 } else { 64 };
+    let mut hash_at: usize = window * if search.guesses.is_empty() { 4 } else { GUESSED_WINDOWS };
     let mut words = planes.words(Values::Outcome).len().max(3 * window + 1).min(most);
     let cycle = loop {
         planes.extend_within(values, words, search.budget).ok()?;

@@ -11,6 +11,10 @@ use crate::sequence::Cycle;
 /// Rounding the window to words, and looking at 64 offsets, delays a find by fewer words than this.
 pub(super) const DELAY_WORDS: u64 = 4;
 
+/// Guesses alone are tried until the table is this many windows long. Hashing costs a step for each heap of the window,
+/// so it waits until the table has cost as much.
+pub(super) const GUESSED_WINDOWS: usize = 64;
+
 /// What to search for, and how far.
 pub(crate) struct PeriodSearch<'a> {
     pub(crate) values: Values,
@@ -111,7 +115,7 @@ impl Tail<'_> {
 }
 
 #[inline]
-fn least_factor(number: usize) -> usize {
+pub(super) fn least_factor(number: usize) -> usize {
     /// This size covers the sums of two moves in the sweeps that people run.
     const TABLED: usize = 1 << 14;
     static FACTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {

@@ -98,8 +98,29 @@ impl SolutionBuilder {
             started: false,
             outcome_period: None,
         };
+        let small_cycles = match moves {
+            Moves::Finite(moves) => finite.small_cycles(moves, convention),
+            _ => [None; 2],
+        };
         for values in [Values::Outcome, Values::Grundy] {
-            let (want, track) = (wants[values as usize], &mut tracks[values as usize]);
+            let track = &mut tracks[values as usize];
+            if let (Some(Cycle { preperiod, period }), Moves::Finite(moves)) =
+                (small_cycles[values as usize], &moves)
+            {
+                let cycle = Cycle { preperiod: preperiod as u128, period: period as u128 };
+                *track = Track::new(
+                    values,
+                    Store::Planes,
+                    cycle.preperiod + cycle.period,
+                    Periodicity::Proved(cycle),
+                );
+                if convention != Convention::NORMAL {
+                    let lead = Lead::of(convention, values, moves.intervals()[0].low, Some(moves.largest()));
+                    track.lead_with(lead, finite.planes);
+                }
+                continue;
+            }
+            let want = wants[values as usize];
             let constant = |value: i128| {
                 Track::new(
                     values,

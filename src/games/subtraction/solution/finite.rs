@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::games::Convention;
 use crate::games::subtraction::engine::{self, FEW_MOVES, Planes, Sliding, Stream, Table};
 use crate::games::subtraction::moves::{Finite, Interval};
-use crate::games::subtraction::period::{self, PeriodSearch};
+use crate::games::subtraction::period::{self, PeriodSearch, SmallSearch};
 use crate::games::subtraction::{Values, segments};
 use crate::sequence::{Cycle, Periodicity, in_values};
 
@@ -43,6 +43,27 @@ pub(super) struct Work<'a> {
 }
 
 impl Work<'_> {
+    /// The wanted cycles of a small set under normal play, as far as the quick search finds them. The planes hold their
+    /// values, and `solve` goes on from there for the others.
+    #[inline]
+    pub(super) fn small_cycles(
+        &mut self,
+        moves: &Finite,
+        convention: Convention,
+    ) -> [Option<Cycle<usize>>; 2] {
+        if !self.wants[0].period || !SmallSearch::suits(moves, &self.budget.limits) {
+            return [None; 2];
+        }
+        self.planes.start(moves.intervals().iter().copied());
+        self.started = true;
+        let values =
+            if self.wants[1].period && !convention.overshoot { Values::Grundy } else { Values::Outcome };
+        let cycles =
+            self.planes.backend().run(SmallSearch { planes: self.planes, values, budget: self.budget });
+        self.outcome_period = cycles[0].map(|cycle| cycle.period);
+        cycles
+    }
+
     #[inline]
     pub(super) fn solve(&mut self, moves: &Finite, values: Values, want: Want) -> Result<Track> {
         if moves.largest() > LONG_SEARCH
@@ -160,14 +181,10 @@ impl Work<'_> {
         // Grundy values mostly have the outcomes' period, or twice it.
         guesses[..2].copy_from_slice(&[unit, 2 * unit]);
         let mut count: usize = if self.outcome_period.is_some() { 2 } else { 0 };
-        // With few moves, the period mostly divides the sum of two of them.
-        let moves = self.planes.few_moves();
-        for high in (0..moves.len()).rev() {
-            for low in &moves[..high.max(usize::from(moves.len() == 1))] {
-                guesses[count] = low + moves[high];
-                count += 1;
-            }
-        }
+        self.planes.for_each_sum(|sum| {
+            guesses[count] = sum;
+            count += 1;
+        });
         let search = PeriodSearch { values, guesses: &guesses[..count], unit, heaps, budget: self.budget };
         let cycle = period::search(self.planes, &search)?;
         self.outcome_period = Some(cycle.period as usize);
