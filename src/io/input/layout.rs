@@ -70,10 +70,9 @@ fn is_remark(text: &str) -> bool {
 
 /// Whether a line is empty but for separators, or is the rule under the header of a Markdown table.
 fn is_blank(text: &str) -> bool {
-    let is_rule = text.contains('|') || text.contains("---");
-    text.chars().all(|letter| {
-        letter.is_whitespace() || ",;|\"".contains(letter) || (is_rule && "-:".contains(letter))
-    })
+    let is_rule = || text.contains('|') || text.contains("---");
+    text.chars().all(|letter| letter.is_whitespace() || ",;|\"-:".contains(letter))
+        && (is_rule() || !text.contains(['-', ':']))
 }
 
 fn lone_number(cells: &[String]) -> Option<BigInt> {
@@ -299,7 +298,7 @@ impl Layout {
                 && (is_above_rows || !self.is_row_with_hash(line.text, &line_cells))
             {
                 skipped.remarks.push(line.number);
-            } else if let Some(rows) = lone_number(&line_cells).filter(|_| may_be_count) {
+            } else if may_be_count && let Some(rows) = lone_number(&line_cells) {
                 skipped.count = Some(StatedCount { line: line.number, rows });
             } else if !is_above_rows {
                 let cells = match open_cell(line.text, self.delimiter) {

@@ -24,6 +24,10 @@ impl BadNumber {
 /// Reads a whole number. `has_decimal_point` is false if the file may come from a country that writes a thousand
 /// as `1.000`.
 pub(in crate::io) fn parse(cell: &str, has_decimal_point: bool) -> Result<BigInt, BadNumber> {
+    // Nearly every cell is plain digits, which raise none of the doubts below.
+    if let Ok(number) = cell.parse::<u64>() {
+        return Ok(number.into());
+    }
     if cell.is_empty() {
         return Err(BadNumber::new("the cell is empty", "fill it, or remove the row"));
     }
@@ -87,7 +91,23 @@ fn without_sign(cell: &str) -> &str {
 
 /// Whether a cell is written as a spreadsheet writes a number that it has no room for, such as `1E+12`.
 pub(super) fn may_be_rounded(cell: &str) -> bool {
-    let Some((mantissa, exponent)) = cell.split_once("E+").or(cell.split_once("e+")) else { return false };
+    let Some((mantissa, exponent)) = cell.rsplit_once('+') else { return false };
     let digit_count = mantissa.chars().filter(char::is_ascii_digit).count();
-    exponent.parse().is_ok_and(|exponent: usize| exponent >= digit_count)
+    mantissa.ends_with(['E', 'e']) && exponent.parse().is_ok_and(|exponent: usize| exponent >= digit_count)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        /// Some of the numbers fit in 64 bits, and some do not.
+        #[test]
+        fn plain_digits_read_as_the_language_reads_them(digits in "[0-9]{1,24}", sign in "[+]?", has_decimal_point: bool) {
+            let read = super::parse(&format!("{sign}{digits}"), has_decimal_point).ok();
+            prop_assert_eq!(read, Some(crate::lang::whole_number(&digits).unwrap().into()));
+        }
+    }
 }
