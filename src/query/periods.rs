@@ -114,7 +114,7 @@ fn stage(job: Job, PeriodsOptions { grundy, pattern, saltus }: PeriodsOptions) -
                 }
                 None => (0..2).for_each(|_| row.number(UNKNOWN)),
             }
-            row.push(Cell::Evidence(periodicity.evidence()));
+            row.evidence(periodicity.evidence());
             // Where the searches differ, all went at least this far.
             searched = searched.into_iter().chain(periodicity.searched()).min();
         }

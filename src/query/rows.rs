@@ -66,6 +66,15 @@ impl Row<'_> {
         }
     }
 
+    /// Does what `push` does. The cell is made in its place, since copying a cell that was just written stalls the processor.
+    #[inline(always)]
+    pub(super) fn evidence(&mut self, evidence: Evidence) {
+        match self.0.next() {
+            Some(Column::Cells(cells)) => cells.extend([evidence].into_iter().map(Cell::Evidence)),
+            column => column.into_iter().for_each(|column| column.push(Cell::Evidence(evidence))),
+        }
+    }
+
     /// Adds a number to the row. The number may be `UNKNOWN`.
     #[inline(always)]
     pub(super) fn number(&mut self, number: i128) {

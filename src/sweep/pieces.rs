@@ -2,6 +2,8 @@
 //! takes half of another's piece, so that a few slow games do not land on one thread.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
@@ -34,31 +36,36 @@ pub(super) struct Piece<C> {
     pub(super) first: u64,
     /// The cursor before the first point.
     pub(super) cursor: C,
-    /// The points not yet begun.
-    left: Mutex<Range<u64>>,
+    /// The number of points not yet begun, which are the last ones before `end`.
+    left: AtomicU64,
+    /// Only halving reads or moves the end, so the worker takes no lock.
+    end: Mutex<u64>,
 }
 
 impl<C: Pass> Piece<C> {
     fn new(points: Range<u64>, cursor: C) -> Arc<Piece<C>> {
-        Arc::new(Piece { first: points.start, cursor, left: Mutex::new(points) })
+        let left = AtomicU64::new(points.end.saturating_sub(points.start));
+        Arc::new(Piece { first: points.start, cursor, left, end: Mutex::new(points.end) })
     }
 
     /// Begins the next point, if there is one.
     #[inline]
     pub(super) fn claim(&self) -> bool {
-        lock(&self.left).next().is_some()
+        self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
     }
 
     /// Cuts off the later half of the points not yet begun.
     fn halve(&self, group: u64) -> Option<Arc<Piece<C>>> {
-        let mut left = lock(&self.left);
-        let middle = left
-            .start
-            .midpoint(left.end)
-            .checked_next_multiple_of(group)
-            .filter(|&middle| middle < left.end)?;
-        let points = middle..std::mem::replace(&mut left.end, middle);
-        drop(left);
+        let mut end = lock(&self.end);
+        let mut middle = *end;
+        let keep_earlier_half = |left: u64| {
+            let next = *end - left;
+            middle = next.midpoint(*end).checked_next_multiple_of(group).filter(|middle| middle < &end)?;
+            Some(middle - next)
+        };
+        self.left.fetch_update(Relaxed, Relaxed, keep_earlier_half).ok()?;
+        let points = middle..std::mem::replace(&mut *end, middle);
+        drop(end);
         let mut cursor = self.cursor.clone();
         // These points were passed once already, so this cannot fail.
         cursor
