@@ -79,7 +79,8 @@ impl LowestPlanes<'_> {
 struct Shifted<'a, const N: usize> {
     /// For each move, the words that it reads and the bits by which it shifts them.
     sources: [(&'a [Cell<u64>], Shift); N],
-    /// The bits that the shifts have pushed out of the word before.
+    /// The bits that the shifts have pushed out of the word before. They are kept one place too high, because a shift
+    /// by 64 is not defined.
     carry: u64,
 }
 
@@ -90,7 +91,7 @@ impl<'a, const N: usize> Shifted<'a, N> {
         for (source, &shift) in shifted.sources.iter_mut().zip(&moves[..N]) {
             let first = words.start - shift.words;
             *source = (&plane[first..][..words.len()], shift);
-            shifted.carry |= shift.join(plane[first - 1].get(), 0);
+            shifted.carry |= plane[first - 1].get() >> (!shift.bits & 63);
         }
         shifted
     }
@@ -98,11 +99,11 @@ impl<'a, const N: usize> Shifted<'a, N> {
     /// The heaps of the word at `index` that a move takes to a set bit.
     #[inline(always)]
     fn next(&mut self, index: usize) -> u64 {
-        let mut reached = std::mem::take(&mut self.carry);
+        let mut reached = std::mem::take(&mut self.carry) >> 1;
         for (words, shift) in &self.sources {
             let word = words[index].get();
             reached |= shift.join(0, word);
-            self.carry |= shift.join(word, 0);
+            self.carry |= word >> (!shift.bits & 63);
         }
         reached
     }

@@ -36,6 +36,37 @@ fn members(runs: &[Progression]) -> Vec<usize> {
     runs.iter().flat_map(|run| run.iter()).map(|size| size as usize).collect()
 }
 
+/// Each kind of short moves meets each number of long ones, and the outcomes are sometimes ahead of the other planes.
+#[test]
+fn the_lowest_planes_in_one_pass_equal_the_definition() {
+    let sizes = |range, count| prop::collection::btree_set(range, count);
+    let long = prop::collection::btree_set(
+        prop_oneof![64..300usize, (1..9usize).prop_map(|words| 64 * words)],
+        1..=3,
+    );
+    let games =
+        (sizes(1..64usize, 0..=3), long, prop::collection::vec(1..12usize, 1..5), prop::bool::weighted(0.2));
+    let mut all: Vec<Planes> = Backend::available().into_iter().map(Planes::new).collect();
+    let mut kinds = std::collections::BTreeSet::new();
+    for (short, long, steps, is_ahead) in testing::drawn(games, 400) {
+        let moves = Vec::from_iter(short.iter().chain(&long).copied());
+        let mut shifts = shifts::Shifts::default();
+        shifts.set(finite(&moves).between(1, u128::MAX));
+        if lowest::LowestPlanes::suits(&shifts) && !is_ahead {
+            kinds.insert((short.len(), long.len()));
+        }
+        let expected = definition(&moves, Values::Grundy, 64 * steps.iter().sum::<usize>());
+        for planes in &mut all {
+            planes.start(finite(&moves).between(1, u128::MAX));
+            planes.extend(Values::Outcome, if is_ahead { 3 } else { 0 });
+            (1..=steps.len()).for_each(|done| planes.extend(Values::Grundy, steps[..done].iter().sum()));
+            let found = (0..expected.len() as u64).map(|heap| planes.value(Values::Grundy, heap) as u32);
+            assert_eq!(Vec::from_iter(found), expected, "{moves:?}");
+        }
+    }
+    assert_eq!(kinds.len(), 9, "{kinds:?}");
+}
+
 proptest! {
     #![proptest_config(seeded(250))]
 

@@ -14,7 +14,7 @@ use crate::limits::Limits;
 use crate::sequence::Cycle;
 use crate::vector::Vectorised;
 
-/// The number of words that are compared at once, and by which the table grows.
+/// The number of words that are compared at once.
 const BLOCK: usize = 8;
 
 /// The largest move of a small set.
@@ -55,8 +55,8 @@ impl SmallSearch<'_> {
     fn outcome_cycle(&mut self) -> Option<Cycle<usize>> {
         let window = self.planes.window();
         // The shortest table leaves room for a whole block before the longest distance.
-        let mut words = (3 * window + 1).max(5);
-        while words <= GUESSED_WINDOWS * window {
+        let step = (3 * window + 1).max(5);
+        for words in (1..).map(|steps| steps * step).take_while(|&words| words <= GUESSED_WINDOWS * window) {
             self.planes.extend_within(self.values, words, self.budget).ok()?;
             let (losing, mut distance) = (Row::of(self.planes, 0), 0);
             self.planes.for_each_sum(
@@ -69,7 +69,6 @@ impl SmallSearch<'_> {
                     period: losing.least_period(distance),
                 });
             }
-            words += BLOCK;
         }
         None
     }

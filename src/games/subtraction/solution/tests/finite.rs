@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use super::{BOTH, Oracle, everything};
 use crate::games::Convention;
 use crate::games::subtraction::Values;
+use crate::games::subtraction::engine::Planes;
 use crate::games::subtraction::moves::Finite;
+use crate::games::subtraction::period::SmallSearch;
 use crate::games::subtraction::solution::finite::interval;
 use crate::games::subtraction::solution::store::Store;
 use crate::games::subtraction::solution::track::Track;
@@ -119,6 +121,50 @@ proptest! {
         let letters: String = (0..found[0].preperiod + found[0].period).map(|heap| if oracle.grundy[heap as usize] == 0 { 'L' } else { 'W' }).collect();
         prop_assert_eq!(expand(&solution.pattern().unwrap().spelled(WIN_LOSE)).replace('|', ""), letters);
     }
+}
+
+/// One builder solves all the games. The quick search finds no cycle of some, only the first of others, and both of most.
+#[test]
+fn the_periods_of_small_sets_are_true_and_least() {
+    let size = prop_oneof![1..12usize, 1..140usize, 1..=512usize, (1..=8usize).prop_map(|words| 64 * words)];
+    let games = testing::drawn((prop::collection::vec(size, 1..=4), testing::convention()), 600);
+    let budget = crate::budget::Budget::new(Limits { heaps: Some(200_000), ..Limits::DEFAULT });
+    let mut solvers =
+        Vec::from_iter(Backend::available().into_iter().map(|backend| SolutionBuilder::on(backend, &budget)));
+    let mut by_quick_cycles = [0; 3];
+    for (moves, convention) in games {
+        let finite: Finite = moves.iter().map(|&size| size as u128).collect();
+        assert!(SmallSearch::suits(&finite, &budget.limits));
+        let mut planes = Planes::new(Backend::best());
+        planes.start(finite.intervals().iter().copied());
+        let quick =
+            Backend::best().run(SmallSearch { planes: &mut planes, values: Values::Grundy, budget: &budget });
+        by_quick_cycles[quick.iter().flatten().count()] += 1;
+
+        let general =
+            solve(&moves, convention, [Want::PERIOD; 2], Limits { memory: 60_000, ..budget.limits });
+        let periodicities = BOTH.map(|values| general.periodicity(values));
+        let [Some(outcomes), Some(grundy)] = periodicities.map(Periodicity::proved) else { continue };
+        let heaps = (grundy.preperiod.max(outcomes.preperiod) + 2 * grundy.period + 2 * finite.largest())
+            as usize
+            + 70;
+        let rule = |_| moves.clone();
+        let oracle = Oracle::new(&rule, convention, heaps);
+        oracle.assert_least(Values::Outcome, outcomes);
+        oracle.assert_least(Values::Grundy, grundy);
+        for solver in &mut solvers {
+            let alone =
+                solver.solve_finite(finite.clone(), convention, [Want::PERIOD, Want::default()]).unwrap();
+            assert_eq!(alone.periodicity(Values::Outcome), periodicities[0], "{moves:?}");
+            let solution = solver.solve_finite(finite.clone(), convention, [Want::PERIOD; 2]).unwrap();
+            assert_eq!(BOTH.map(|values| solution.periodicity(values)), periodicities, "{moves:?}");
+            oracle.assert_agrees(solution, heaps.saturating_sub(700));
+        }
+    }
+    assert!(
+        by_quick_cycles.iter().all(|&games| games >= 3) && by_quick_cycles[2] > 300,
+        "{by_quick_cycles:?}"
+    );
 }
 
 #[test]
