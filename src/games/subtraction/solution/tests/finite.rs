@@ -127,22 +127,21 @@ proptest! {
 #[test]
 fn the_periods_of_small_sets_are_true_and_least() {
     let size = prop_oneof![1..12usize, 1..140usize, 1..=512usize, (1..=8usize).prop_map(|words| 64 * words)];
-    let games = testing::drawn((prop::collection::vec(size, 1..=4), testing::convention()), 600);
-    let budget = crate::budget::Budget::new(Limits { heaps: Some(200_000), ..Limits::DEFAULT });
+    let mut games = testing::drawn((prop::collection::vec(size, 1..=4), testing::convention()), 600);
+    // The Grundy periods of these are longer than their win/loss periods.
+    games.extend(
+        [[4, 5, 10, 21], [4, 7, 9, 28], [5, 8, 9, 29]].map(|moves| (moves.to_vec(), Convention::NORMAL)),
+    );
+    let budget = crate::budget::Budget::new(Limits::DEFAULT);
     let mut solvers =
         Vec::from_iter(Backend::available().into_iter().map(|backend| SolutionBuilder::on(backend, &budget)));
     let mut by_quick_cycles = [0; 3];
     for (moves, convention) in games {
         let finite: Finite = moves.iter().map(|&size| size as u128).collect();
         assert!(SmallSearch::suits(&finite, &budget.limits));
-        let mut planes = Planes::new(Backend::best());
-        planes.start(finite.intervals().iter().copied());
-        let quick =
-            Backend::best().run(SmallSearch { planes: &mut planes, values: Values::Grundy, budget: &budget });
-        by_quick_cycles[quick.iter().flatten().count()] += 1;
-
+        // A limit this low leaves the game to the general search.
         let general =
-            solve(&moves, convention, [Want::PERIOD; 2], Limits { memory: 60_000, ..budget.limits });
+            solve(&moves, convention, [Want::PERIOD; 2], Limits { heaps: Some(60_000), ..budget.limits });
         let periodicities = BOTH.map(|values| general.periodicity(values));
         let [Some(outcomes), Some(grundy)] = periodicities.map(Periodicity::proved) else { continue };
         let heaps = (grundy.preperiod.max(outcomes.preperiod) + 2 * grundy.period + 2 * finite.largest())
@@ -152,6 +151,12 @@ fn the_periods_of_small_sets_are_true_and_least() {
         let oracle = Oracle::new(&rule, convention, heaps);
         oracle.assert_least(Values::Outcome, outcomes);
         oracle.assert_least(Values::Grundy, grundy);
+
+        let mut planes = Planes::new(Backend::best());
+        planes.start(finite.intervals().iter().copied());
+        let quick =
+            Backend::best().run(SmallSearch { planes: &mut planes, values: Values::Grundy, budget: &budget });
+        by_quick_cycles[quick.iter().flatten().count()] += 1;
         for solver in &mut solvers {
             let alone =
                 solver.solve_finite(finite.clone(), convention, [Want::PERIOD, Want::default()]).unwrap();
