@@ -101,7 +101,7 @@ impl Bits {
 
     /// Appends `count` bits; `source(i)` gives the 64 that start at the i-th of them.
     #[inline]
-    pub(crate) fn append(&mut self, count: usize, source: impl Fn(usize) -> u64) {
+    pub(crate) fn append(&mut self, count: usize, mut source: impl FnMut(usize) -> u64) {
         self.append_from(count, |_, done| source(done));
     }
 
@@ -118,7 +118,7 @@ impl Bits {
     }
 
     #[inline]
-    fn append_from(&mut self, count: usize, source: impl Fn(&[u64], usize) -> u64) {
+    fn append_from(&mut self, count: usize, mut source: impl FnMut(&[u64], usize) -> u64) {
         if count == 0 {
             return;
         }

@@ -30,9 +30,9 @@ pub(super) trait Storage: Send {
     /// Fills the positions of these ranks, given all lower ones.
     fn fill(&self, job: &Job, ranks: Range<u64>, budget: &Budget) -> Result<(), Failure>;
     fn value(&self, entry: usize) -> i128;
-    fn read(&self, entries: Entries, out: &mut Vec<i128>);
+    fn read(&mut self, entries: Entries, out: &mut Vec<i128>);
     /// Appends a bit for each entry, which is set where the value is 0.
-    fn read_zeros(&self, entries: Entries, out: &mut Bits);
+    fn read_zeros(&mut self, entries: Entries, out: &mut Bits);
 }
 
 pub(super) fn storage(goal: Goal) -> Box<dyn Storage> {
@@ -94,18 +94,32 @@ impl<R: Recurrence> Storage for Values<R> {
         R::value(self.0[entry].get())
     }
 
-    fn read(&self, Entries { start, step, count }: Entries, out: &mut Vec<i128>) {
-        out.extend((0..count).map(|index| R::value(self.0[start + index * step].get())));
+    fn read(&mut self, Entries { start, step, count }: Entries, out: &mut Vec<i128>) {
+        let value = |entry: &mut R::Entry| R::value(entry.get_exclusive());
+        match step {
+            1 => out.extend(self.0[start..start + count].iter_mut().map(value)),
+            _ => out.extend(self.0[start..].iter_mut().step_by(step).take(count).map(value)),
+        }
     }
 
-    fn read_zeros(&self, Entries { start, step, count }: Entries, out: &mut Bits) {
-        let push = |word: u64, entry: &R::Entry| word << 1 | u64::from(R::value(entry.get()) == 0);
+    fn read_zeros(&mut self, Entries { start, step, count }: Entries, out: &mut Bits) {
+        let is_zero = |entry: &mut R::Entry| u8::from(R::value(entry.get_exclusive()) == 0);
         out.append(count, |done| {
-            let first = start + done * step;
-            match self.0.get(first..first + 64).filter(|_| step == 1) {
-                Some(entries) => entries.iter().rfold(0, push),
-                None => (0..64.min(count - done)).map(|index| &self.0[first + index * step]).rfold(0, push),
+            let (entries, mut flags) = (&mut self.0[start + done * step..], [0; 64]);
+            match entries.first_chunk_mut::<64>().filter(|_| step == 1) {
+                Some(entries) => flags.iter_mut().zip(entries).for_each(|(flag, entry)| *flag = is_zero(entry)),
+                None => (0..64.min(count - done)).for_each(|index| flags[index] = is_zero(&mut entries[index * step])),
             }
+            packed(&flags)
         });
     }
+}
+
+/// Packs bytes that are 0 or 1 into the bits of a word, the first lowest.
+#[inline(always)]
+fn packed(flags: &[u8; 64]) -> u64 {
+    /// A product with this has the low bit of each byte of the other factor in its top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let (eights, _) = flags.as_chunks();
+    eights.iter().rfold(0, |word, &eight| word << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
 }

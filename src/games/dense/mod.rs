@@ -217,12 +217,14 @@ impl DenseTable {
     }
 
     /// Appends the values of `count` positions that the table holds, from `first` on along `axis`.
-    pub(super) fn read(&self, first: &[i128], side: usize, axis: usize, count: usize, out: &mut Vec<i128>) {
-        self.storage.read(self.entries(first, side, axis, count), out);
+    pub(super) fn read(&mut self, first: &[i128], side: usize, axis: usize, count: usize, out: &mut Vec<i128>) {
+        let entries = self.entries(first, side, axis, count);
+        self.storage.read(entries, out);
     }
 
     /// Appends a bit for each such position, which is set where its value is 0.
-    pub(super) fn read_zeros(&self, first: &[i128], axis: usize, count: usize, out: &mut Bits) {
-        self.storage.read_zeros(self.entries(first, 0, axis, count), out);
+    pub(super) fn read_zeros(&mut self, first: &[i128], axis: usize, count: usize, out: &mut Bits) {
+        let entries = self.entries(first, 0, axis, count);
+        self.storage.read_zeros(entries, out);
     }
 }

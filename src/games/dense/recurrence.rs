@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, Ordering::Relaxed};
 pub(super) trait Entry: Default + Send + Sync {
     fn get(&self) -> u64;
     fn set(&self, code: u64);
+    /// Reads an entry that no other thread can reach. Unlike a loop over `get`, a loop over this can be vectorised.
+    fn get_exclusive(&mut self) -> u64;
 }
 
 macro_rules! entry {
@@ -23,6 +25,11 @@ macro_rules! entry {
             #[inline(always)]
             fn set(&self, code: u64) {
                 self.store(code as $integer, Relaxed);
+            }
+
+            #[inline(always)]
+            fn get_exclusive(&mut self) -> u64 {
+                *self.get_mut() as u64
             }
         }
     };

@@ -179,7 +179,7 @@ impl Evaluator {
 
     /// Appends the values of `count` positions from `first` on along `axis`, for which [`has_row`](Self::has_row) holds.
     pub(super) fn read(
-        &self,
+        &mut self,
         first: &[i128],
         last: &[i128],
         side: usize,
@@ -187,24 +187,24 @@ impl Evaluator {
         count: usize,
         out: &mut Vec<i128>,
     ) {
-        match (&self.lattice, &self.dense) {
+        match (&self.lattice, &mut self.dense) {
             (Some(lattice), _) if lattice.holds(last) => lattice.read(first, count, out),
-            (_, dense) => dense.iter().for_each(|dense| dense.read(first, side, axis, count, out)),
+            (_, dense) => dense.iter_mut().for_each(|dense| dense.read(first, side, axis, count, out)),
         }
     }
 
     /// Appends a bit for each such position, which is set where its value is 0.
     pub(super) fn read_zeros(
-        &self,
+        &mut self,
         first: &[i128],
         last: &[i128],
         axis: usize,
         count: usize,
         out: &mut Bits,
     ) {
-        match (&self.lattice, &self.dense) {
+        match (&self.lattice, &mut self.dense) {
             (Some(lattice), _) if lattice.holds(last) => lattice.read_zeros(first, count, out),
-            (_, dense) => dense.iter().for_each(|dense| dense.read_zeros(first, axis, count, out)),
+            (_, dense) => dense.iter_mut().for_each(|dense| dense.read_zeros(first, axis, count, out)),
         }
     }
 

@@ -240,7 +240,7 @@ impl GeneralSolver {
             }
             return Ok(true);
         }
-        let mut values = Vec::with_capacity(count);
+        let mut values = std::mem::take(out.integers());
         evaluator.read(&first, last, 0, axis, count, &mut values);
         match quantity {
             Quantity::Grundy | Quantity::Score | Quantity::Remoteness => {}
