@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::job::{Failure, Job};
-use super::recurrence::{Entry, GrundyValues, Recurrence, Remotenesses, Scores, Wins};
+use super::recurrence::{Entry, GrundyValues, Recurrence, Remotenesses, Scores, SmallGrundyValues, Wins};
 use super::tile::Worker;
 use super::wave::{Progress, Work, in_parallel};
 use crate::budget::Budget;
@@ -35,9 +35,13 @@ pub(super) trait Storage: Send {
     fn read_zeros(&mut self, entries: Entries, out: &mut Bits);
 }
 
-pub(super) fn storage(goal: Goal) -> Box<dyn Storage> {
+/// An empty table for positions that have at most so many options.
+pub(super) fn storage(goal: Goal, most_options: u64) -> Box<dyn Storage> {
     match goal {
         Goal::Win => Box::new(Values::<Wins>(Vec::new())),
+        Goal::Grundy if most_options <= SmallGrundyValues::MOST_OPTIONS => {
+            Box::new(Values::<SmallGrundyValues>(Vec::new()))
+        }
         Goal::Grundy => Box::new(Values::<GrundyValues>(Vec::new())),
         Goal::Score => Box::new(Values::<Scores>(Vec::new())),
         Goal::Remoteness => Box::new(Values::<Remotenesses>(Vec::new())),
@@ -103,23 +107,27 @@ impl<R: Recurrence> Storage for Values<R> {
     }
 
     fn read_zeros(&mut self, Entries { start, step, count }: Entries, out: &mut Bits) {
-        let is_zero = |entry: &mut R::Entry| u8::from(R::value(entry.get_exclusive()) == 0);
         out.append(count, |done| {
-            let (entries, mut flags) = (&mut self.0[start + done * step..], [0; 64]);
-            match entries.first_chunk_mut::<64>().filter(|_| step == 1) {
-                Some(entries) => flags.iter_mut().zip(entries).for_each(|(flag, entry)| *flag = is_zero(entry)),
-                None => (0..64.min(count - done)).for_each(|index| flags[index] = is_zero(&mut entries[index * step])),
+            let (entries, count) = (&mut self.0[start + done * step..], 64.min(count - done));
+            // The usual steps are constants, for which the loop is vectorised.
+            match (step, count) {
+                (1, 64) => zeros::<R>(entries, 1, 64),
+                (2, 64) => zeros::<R>(entries, 2, 64),
+                _ => zeros::<R>(entries, step, count),
             }
-            packed(&flags)
         });
     }
 }
 
-/// Packs bytes that are 0 or 1 into the bits of a word, the first lowest.
+/// A bit for each of up to 64 entries that are `step` apart, which is set where the value is 0.
 #[inline(always)]
-fn packed(flags: &[u8; 64]) -> u64 {
+fn zeros<R: Recurrence>(entries: &mut [R::Entry], step: usize, count: usize) -> u64 {
     /// A product with this has the low bit of each byte of the other factor in its top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
+    let (entries, mut flags) = (&mut entries[..=(count - 1) * step], [0; 64]);
+    for (index, flag) in flags[..count].iter_mut().enumerate() {
+        *flag = u8::from(R::value(entries[index * step].get_exclusive()) == 0);
+    }
     let (eights, _) = flags.as_chunks();
     eights.iter().rfold(0, |word, &eight| word << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
 }

@@ -140,6 +140,18 @@ impl Layout {
         (&axes[start..], cells as u64)
     }
 
+    /// Whether adding `step` to any position leads to an earlier line.
+    pub(super) fn leads_to_earlier_line(&self, step: &[i128]) -> bool {
+        match &self.order {
+            Order::Lexicographic(axes) => {
+                let fixed = &axes[..axes.len() - self.joined_axes(axes).0.len()];
+                fixed.iter().map(|&axis| step[axis]).find(|&part| part != 0).is_some_and(|part| part < 0)
+            }
+            Order::Weighted(_) => self.order.level(step) < 0,
+            Order::Largest => false,
+        }
+    }
+
     /// The rank at which to stop in order to reach `end`, so that no line is left half done unless it is the only one.
     pub(super) fn end_of_line(&self, end: u64) -> u64 {
         let unit = match &self.order {
@@ -187,7 +199,11 @@ impl Layout {
             }
             _ => 1,
         };
-        out.iter_mut().zip(0..).for_each(|(cell, index)| *cell = first + step * index);
+        let mut value = first;
+        for cell in out {
+            *cell = value;
+            value = value.wrapping_add(step);
+        }
     }
 
     /// Appends the tiles of the lowest `ranks`, until there are about `most`. It gives the first rank that is left.
@@ -228,13 +244,15 @@ impl Layout {
     /// Appends the tiles of a line whose cells do not depend on each other.
     fn add_line(&self, start: &[i128], direction: &[i128], cells: i128, kind: usize, tiles: &mut Vec<Tile>) {
         let rank = self.order.level(start) as u64;
-        let entry_step =
+        let entry_step: isize =
             direction.iter().zip(&self.strides).map(|(&step, &stride)| step as isize * stride as isize).sum();
         for done in (0..cells).step_by(TILE) {
-            let position = Vec::from_iter(start.iter().zip(direction).map(|(part, step)| part + step * done));
             let mut first = [0; MAX_COORDINATES];
-            first.iter_mut().zip(&position).for_each(|(cell, &part)| *cell = part as i32);
-            let (len, first_entry) = (TILE.min((cells - done) as usize), self.entry(&position));
+            for (part, (start, step)) in first.iter_mut().zip(start.iter().zip(direction)) {
+                *part = (start + step * done) as i32;
+            }
+            let len = TILE.min((cells - done) as usize);
+            let first_entry = self.entry(start).wrapping_add_signed(entry_step * done as isize);
             tiles.push(Tile {
                 first,
                 len,
@@ -256,11 +274,12 @@ impl Layout {
             0 => 0..(self.sizes[axis] as i128).min(level as i128 / weights[axis] + 1),
             _ => 0..1,
         };
+        let mut start = vec![0; weights.len()];
         for_each_position(&Vec::from_iter((0..weights.len()).map(range)), &mut |others| {
             let (rest, weight) = (level as i128 - self.order.level(others), weights[rising]);
             let lowest = (rest - self.sizes[falling] as i128 + weight).div_euclid(weight).max(0);
             let highest = rest.div_euclid(weight).min(self.sizes[rising] as i128 - 1);
-            let mut start = others.to_vec();
+            start.copy_from_slice(others);
             (start[rising], start[falling]) = (lowest, rest - weight * lowest);
             self.add_line(&start, &direction, highest - lowest + 1, 0, tiles);
         });

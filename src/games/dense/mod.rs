@@ -63,6 +63,8 @@ pub(super) struct DenseTable {
     pub(super) expected: Option<Vec<i128>>,
     plan: Option<(Layout, Vec<Program>)>,
     storage: Box<dyn Storage>,
+    /// The bytes of the goal's widest entry. Whether a table fits is judged by this, before the rule is compiled.
+    entry_bytes: usize,
     /// Every position of a lower rank is filled.
     done: u64,
     /// Moves that an earlier layout got wrong.
@@ -73,8 +75,10 @@ pub(super) struct DenseTable {
 
 impl DenseTable {
     pub(super) fn new(settings: Settings) -> DenseTable {
+        let storage = storage(settings.goal, u64::MAX);
         DenseTable {
-            storage: storage(settings.goal),
+            entry_bytes: storage.entry_bytes(),
+            storage,
             settings,
             threads: 1,
             expected: None,
@@ -117,7 +121,7 @@ impl DenseTable {
             cells.checked_mul(u64::try_from(coordinate).ok()?.checked_add(1)?)
         };
         let cells = position.iter().try_fold(1, grow).filter(|_| !self.is_refused)?;
-        budget.hold(usize::try_from(cells).ok()?.checked_mul(self.storage.entry_bytes())?).ok()?;
+        budget.hold(usize::try_from(cells).ok()?.checked_mul(self.entry_bytes)?).ok()?;
         Some(cells.saturating_sub(self.storage.len() as u64))
     }
 
@@ -156,7 +160,7 @@ impl DenseTable {
     /// Chooses a box that holds `position` and the present box, and compiles the rule for it.
     fn lay_out(&mut self, game: &Instance, position: &[i128], budget: &Budget) -> bool {
         let prober = Prober { game, budget };
-        let most_entries = budget.limits.memory / self.storage.entry_bytes() as u64;
+        let most_entries = budget.limits.memory / self.entry_bytes as u64;
         let choose = |corner: &[i128], old: Option<&Layout>| {
             prober.layout(corner, old, &self.settings, &self.counterexamples, most_entries)
         };
@@ -174,13 +178,16 @@ impl DenseTable {
             }
         };
         let compile = |varying: Vec<usize>| compile::program(game, &self.settings, &layout, varying, budget);
-        let Some(programs) = layout.line_kinds().into_iter().map(compile).collect() else {
+        let Some(programs) = layout.line_kinds().into_iter().map(compile).collect::<Option<Vec<_>>>() else {
             self.is_refused = true;
             return false;
         };
-        if !self.layout().is_some_and(|old| layout.continues(old)) {
-            self.storage.resize(0);
-            self.done = 0;
+        let most_options = programs.iter().map(|program| program.most_options).max().unwrap_or(0);
+        let empty = storage(self.settings.goal, most_options);
+        if !self.layout().is_some_and(|old| layout.continues(old))
+            || empty.entry_bytes() != self.storage.entry_bytes()
+        {
+            (self.storage, self.done) = (empty, 0);
         }
         self.plan = Some((layout, programs));
         true
@@ -217,7 +224,14 @@ impl DenseTable {
     }
 
     /// Appends the values of `count` positions that the table holds, from `first` on along `axis`.
-    pub(super) fn read(&mut self, first: &[i128], side: usize, axis: usize, count: usize, out: &mut Vec<i128>) {
+    pub(super) fn read(
+        &mut self,
+        first: &[i128],
+        side: usize,
+        axis: usize,
+        count: usize,
+        out: &mut Vec<i128>,
+    ) {
         let entries = self.entries(first, side, axis, count);
         self.storage.read(entries, out);
     }

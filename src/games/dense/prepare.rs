@@ -26,6 +26,21 @@ pub(super) struct Prepared {
     pub(super) leaves_for_earlier_line: bool,
 }
 
+impl Prepared {
+    /// Whether a falling coordinate is proved to be negative once the innermost loop's variable is past `last`.
+    pub(super) fn is_negative_after(&self, last: &Expr) -> bool {
+        let depth_below_zero = |Linear { base, slope }: &Linear<Expr>| {
+            let slope = Sum::of(slope).number().filter(|&slope| slope < 0)?;
+            Sum::of(last).shifted(1)?.scaled(slope)?.plus(&Sum::of(base))?.scaled(-1)?.shifted(-1)
+        };
+        self.family
+            .line
+            .iter()
+            .flatten()
+            .any(|coordinate| self.facts.show_natural(depth_below_zero(coordinate)))
+    }
+}
+
 fn number(value: i128) -> Expr {
     Expr::number(value, Span::default())
 }

@@ -21,6 +21,10 @@ pub(super) struct Program {
     pub(super) axes: Vec<usize>,
     pub(super) varying_axes: usize,
     pub(super) stages: Vec<Stage>,
+    /// Whether the entries keep bits for rays.
+    pub(super) has_rays: bool,
+    /// No position has more options than this.
+    pub(super) most_options: u64,
     /// Whether no stage needs the plain evaluator.
     pub(super) is_vectorised: bool,
     /// No value from the plain evaluator may be further from 0, because the other steps rely on that.
@@ -94,6 +98,8 @@ pub(super) struct Options {
     /// The entry of the first. Without a `run`, it is 0 where there is no option.
     pub(super) start: Register,
     pub(super) run: Option<Run>,
+    /// With this, the entry stands for a whole ray of positions, and there is no `run`.
+    pub(super) ray: Option<Ray>,
     /// The points that the first option scores.
     pub(super) points: Register,
     /// This register is not 0 where an option lies outside the table or does not come earlier. It is absent if that is
@@ -112,4 +118,15 @@ pub(super) struct Run {
     pub(super) stride: Register,
     /// What each option scores more than the one before.
     pub(super) points_step: Register,
+    /// Whether the cells of a tile differ only in their counts.
+    pub(super) is_nested: bool,
+}
+
+/// The use that is made of the ray with this number, which begins at an entry.
+#[derive(Clone, Copy)]
+pub(super) enum Ray {
+    /// The ray's positions are options.
+    Options(u32),
+    /// The ray is the rest of the cell's own.
+    Continuation(u32),
 }

@@ -42,6 +42,9 @@ entry!(AtomicU64, u64);
 pub(super) trait Recurrence: Default + 'static {
     type Entry: Entry;
 
+    /// Whether this is [`Wins`], which alone can be settled early and has recent options.
+    const IS_WINS: bool = false;
+
     /// The summary with one more option, which has this `code` and scores these `points`.
     fn add(&mut self, cell: usize, summary: u64, code: u64, points: i64) -> u64;
 
@@ -63,13 +66,17 @@ pub(super) trait Recurrence: Default + 'static {
     fn value(code: u64) -> i128;
 }
 
-/// One bit of a code says that there is a position, and another that it loses. A summary is the OR of codes.
+/// One bit of a code says that there is a position, and another that it loses. Each of the others says whether one ray
+/// from the position has a loss. The low byte of a summary is the OR of codes, and the next has the cell's own ray bits.
 #[derive(Default)]
 pub(super) struct Wins;
 
 impl Wins {
     const WIN: u64 = 0b10;
     const LOSS: u64 = 0b11;
+    /// A code has bits for this many rays, from `FIRST_RAY` up.
+    pub(super) const RAYS: u32 = 6;
+    const FIRST_RAY: u32 = 2;
 
     /// The code of a position, from a bit that is set if it loses.
     #[inline(always)]
@@ -77,15 +84,39 @@ impl Wins {
         Wins::WIN | u64::from(loses)
     }
 
-    /// The summary of some `options`, given a bit for each of them that says whether it is among the `losses`.
     #[inline(always)]
-    pub(super) fn summary_of(options: u32, losses: u32) -> u64 {
-        u64::from(options != 0) << 1 | u64::from(options & losses != 0)
+    pub(super) fn summary(has_option: bool, has_loss: bool) -> u64 {
+        u64::from(has_option) << 1 | u64::from(has_loss)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_option(summary: u64) -> bool {
+        summary & Wins::WIN != 0
+    }
+
+    /// The summary of the options on a `ray` whose first position has this `code`.
+    #[inline(always)]
+    pub(super) fn summary_of_ray(code: u64, ray: u32) -> u64 {
+        code & Wins::WIN | code >> (Wins::FIRST_RAY + ray) & 1
+    }
+
+    /// What a cell's summary keeps of the `code` of the next position on its `ray`.
+    #[inline(always)]
+    pub(super) fn continued_ray(code: u64, ray: u32) -> u64 {
+        (code & 1 << (Wins::FIRST_RAY + ray)) << u8::BITS
+    }
+
+    /// A cell's `code` with its ray bits. A position that loses is a loss on all its rays.
+    #[inline(always)]
+    pub(super) fn with_rays(code: u64, summary: u64) -> u64 {
+        code | summary >> u8::BITS | (code & 1).wrapping_neg()
     }
 }
 
 impl Recurrence for Wins {
     type Entry = AtomicU8;
+
+    const IS_WINS: bool = true;
 
     #[inline(always)]
     fn add(&mut self, _: usize, summary: u64, code: u64, _: i64) -> u64 {
@@ -99,19 +130,19 @@ impl Recurrence for Wins {
 
     #[inline(always)]
     fn matters(summary: u64, misere: bool) -> bool {
-        summary == Wins::LOSS || misere
+        Wins::is_settled(summary) || misere
     }
 
     #[inline(always)]
     fn finish(&mut self, _: usize, summary: u64, misere: bool) -> u64 {
         // Whether there is an option at all is known early, so this does not lengthen the chain from cell to cell.
-        let wins_by_default = u64::from(misere && summary & Wins::WIN == 0);
+        let wins_by_default = u64::from(misere && !Wins::has_option(summary));
         Wins::LOSS ^ ((summary | wins_by_default) & 1)
     }
 
     #[inline(always)]
     fn value(code: u64) -> i128 {
-        (code == Wins::WIN).into()
+        (code & Wins::LOSS == Wins::WIN).into()
     }
 }
 
@@ -173,6 +204,35 @@ impl Recurrence for GrundyValues {
             64 => large.unwrap_or(64),
             least => least.into(),
         }
+    }
+
+    #[inline(always)]
+    fn value(code: u64) -> i128 {
+        i128::from(code) - 1
+    }
+}
+
+/// Grundy values of a rule with few options, which take a byte each. A code is the value plus 1, and a summary has a bit
+/// for each code.
+#[derive(Default)]
+pub(super) struct SmallGrundyValues;
+
+impl SmallGrundyValues {
+    /// No Grundy value is above the number of options, so with this many every code is below 64.
+    pub(super) const MOST_OPTIONS: u64 = 62;
+}
+
+impl Recurrence for SmallGrundyValues {
+    type Entry = AtomicU8;
+
+    #[inline(always)]
+    fn add(&mut self, _: usize, summary: u64, code: u64, _: i64) -> u64 {
+        summary | 1 << code
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, _: usize, summary: u64, misere: bool) -> u64 {
+        if misere && summary <= 1 { 2 } else { (summary | 1).trailing_ones().into() }
     }
 
     #[inline(always)]

@@ -283,6 +283,9 @@ impl<'a> Compiler<'a> {
         };
         let largest: i128 = a.magnitude().max(b.magnitude());
         let range: (i128, i128) = match (op, b.constant()) {
+            (Binary::And | Binary::Or, _) if a.is_zero_or_one() && b.is_zero_or_one() => {
+                return self.binary(if op == Binary::And { Binary::BitAnd } else { Binary::BitOr }, a, b);
+            }
             (Binary::Power, Some(exponent @ 1..=64)) => {
                 return (1..exponent).try_fold(a, |power, _| self.binary(Binary::Multiply, power, a));
             }

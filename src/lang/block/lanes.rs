@@ -183,6 +183,13 @@ fn compute<L: Lane>(step: Step, reciprocal: Reciprocal, earlier: &[L], width: us
         Step::Load(_) => {}
         Step::Unary(op, a) => unary(op, read(a), out),
         Step::Binary(op, a, b) => binary(op, read(a), read(b), out),
+        Step::DivideBy(a, divisor) if divisor.count_ones() == 1 => {
+            map(read(a), out, |a| a.signed_shr(divisor.trailing_zeros()));
+        }
+        Step::ModuloBy(a, divisor) if divisor.count_ones() == 1 => {
+            let low_bits: L = L::cut((divisor - 1).into());
+            map(read(a), out, |a| a & low_bits);
+        }
         Step::DivideBy(a, _) => map(read(a), out, |a| reciprocal.divide(a)),
         Step::ModuloBy(a, divisor) => {
             let divisor: L = L::cut(divisor.into());

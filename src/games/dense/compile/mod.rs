@@ -12,6 +12,7 @@ use crate::lang::{
 };
 
 mod options;
+mod rays;
 
 /// A larger program would not stay in any cache.
 const MOST_STEPS: usize = 4096;
@@ -28,6 +29,15 @@ struct Context {
     lane_guard: Operand,
     /// How many times the rest of the family is being written out.
     copies: u128,
+    /// The most times that the loops around the rest of the family run it.
+    rounds: u64,
+}
+
+impl Context {
+    /// The context inside a loop that runs at most so many `times`.
+    fn repeated(self, times: u64) -> Context {
+        Context { rounds: self.rounds.saturating_mul(times), ..self }
+    }
 }
 
 struct Builder<'a> {
@@ -43,6 +53,10 @@ struct Builder<'a> {
     read_first: Vec<Register>,
     largest_evaluated: i128,
     is_vectorised: bool,
+    /// For each side, the most options that the stages so far give a position.
+    most_options: Vec<u64>,
+    /// The rays in use, each with the stage that continues it.
+    rays: Vec<(rays::Direction, Stage)>,
     side: usize,
 }
 
@@ -69,6 +83,8 @@ pub(super) fn program(
         read_first: Vec::new(),
         largest_evaluated: layout.sizes.iter().map(|&size| size as i128).max()?.max(1 << 12),
         is_vectorised: true,
+        most_options: vec![0; layout.sides],
+        rays: Vec::new(),
         side: 0,
     };
     let fixed = (0..layout.sizes.len()).filter(|axis| !varying.contains(axis));
@@ -82,7 +98,8 @@ pub(super) fn program(
     builder.compiler.bound = coordinates;
 
     let mut stages = Vec::new();
-    let everywhere = Context { line_guard: Operand::fixed(1), lane_guard: Operand::fixed(1), copies: 1 };
+    let everywhere =
+        Context { line_guard: Operand::fixed(1), lane_guard: Operand::fixed(1), copies: 1, rounds: 1 };
     for (side, families) in game.sides().iter().enumerate() {
         builder.side = side;
         for family in families {
@@ -209,7 +226,8 @@ impl Builder<'_> {
                 Some(last) => Some(self.value(&last, context, stages)?),
                 None => None,
             };
-            let range = options::Range { first, last, step: bounds.stride()? };
+            let ends_at_edge = bounds.last().is_none_or(|last| moves.is_negative_after(&last));
+            let range = options::Range { first, last, step: bounds.stride()?, ends_at_edge };
             if self.run_of_options(moves, index, range, context, stages).is_some() {
                 return Some(());
             }
@@ -280,6 +298,7 @@ impl Builder<'_> {
                 first: Operand::fixed(run.first),
                 last: Some(Operand::fixed(run.last)),
                 step: run.step,
+                ends_at_edge: false,
             };
             if run.count() <= FEW_MEMBERS
                 || self.run_of_options(moves, index, range, context, stages).is_none()
@@ -299,7 +318,7 @@ impl Builder<'_> {
         let range = (members.iter().copied().min()?.into(), members.iter().copied().max()?.into());
         let (input, value) = self.input(range, false)?;
         let mut body = Vec::new();
-        self.body(moves, index, value, context, &mut body)?;
+        self.body(moves, index, value, context.repeated(members.len() as u64), &mut body)?;
         stages.push(Stage::Loop { values: LoopValues::Fixed(members), input, body });
         Some(())
     }
@@ -325,7 +344,7 @@ impl Builder<'_> {
         let context = self.require(context, is_within)?;
         let bounded = self.binary(Binary::Min, value, Operand::fixed(last.high.max(range.first.low)))?;
         let mut body = Vec::new();
-        self.body(moves, index, bounded, context, &mut body)?;
+        self.body(moves, index, bounded, context.repeated(count.high.max(0) as u64), &mut body)?;
         stages.push(Stage::Loop { values: LoopValues::Counter(self.whole(count)?), input, body });
         Some(())
     }
@@ -343,7 +362,7 @@ impl Builder<'_> {
         let is_present = self.binary(Binary::GreaterEqual, value, Operand::fixed(least))?;
         let context = self.require(context, is_present)?;
         let mut body = Vec::new();
-        self.body(moves, index, value, context, &mut body)?;
+        self.body(moves, index, value, context.repeated(u64::MAX), &mut body)?;
         stages.push(Stage::Loop {
             values: LoopValues::PerCell { family: moves.family.clone(), index, lanes },
             input,
@@ -353,7 +372,9 @@ impl Builder<'_> {
     }
 
     /// Drops the steps that no stage needs, and puts each of the others after the last input on which it depends.
-    fn finish(self, axes: Vec<usize>, varying_axes: usize, stages: Vec<Stage>) -> Program {
+    fn finish(self, axes: Vec<usize>, varying_axes: usize, mut stages: Vec<Stage>) -> Program {
+        let has_rays = !self.rays.is_empty();
+        stages.extend(self.rays.into_iter().map(|(_, continuation)| continuation));
         let steps = &self.compiler.steps;
         let (mut is_needed, mut is_wide) = (vec![false; steps.len()], vec![false; steps.len()]);
         self.read_first.iter().chain(&self.read_whole).for_each(|&register| is_needed[register] = true);
@@ -387,6 +408,8 @@ impl Builder<'_> {
             axes,
             varying_axes,
             stages,
+            has_rays,
+            most_options: self.most_options.iter().copied().max().unwrap_or(0),
             is_vectorised: self.is_vectorised,
             largest_evaluated: self.largest_evaluated as i32,
         }

@@ -3,7 +3,7 @@
 use super::{Builder, Context};
 use crate::games::dense::layout::Order;
 use crate::games::dense::prepare::{Prepared, linear};
-use crate::games::dense::program::{Options, RECENT, Register, Run, Stage};
+use crate::games::dense::program::{Options, RECENT, Ray, Register, Run, Stage};
 use crate::games::goal::Goal;
 use crate::lang::{Binary, Clause, Linear, Operand, Span, Sum};
 
@@ -14,6 +14,8 @@ pub(super) struct Range {
     pub(super) last: Option<Operand>,
     /// The distance between members, which is positive.
     pub(super) step: i128,
+    /// Whether the loop goes on until an option would have a negative coordinate.
+    pub(super) ends_at_edge: bool,
 }
 
 /// Evenly spaced options in each lane. A single option has no `spacing`.
@@ -28,6 +30,7 @@ struct Spacing {
     /// The difference between neighbours in each coordinate.
     steps: Vec<Operand>,
     points_step: Operand,
+    ends_at_edge: bool,
 }
 
 impl Builder<'_> {
@@ -139,14 +142,18 @@ impl Builder<'_> {
         }
         let (points, points_step) = along(self, &linear(&moves.points, slot)?)?;
         let points = self.advanced(points, points_step, low)?;
-        let found = Found { first, points, spacing: Some(Spacing { count, steps, points_step }) };
+        let found = Found {
+            first,
+            points,
+            spacing: Some(Spacing { count, steps, points_step, ends_at_edge: range.ends_at_edge }),
+        };
         stages.extend(self.options(moves, found, context)?);
         Some(())
     }
 
     /// The distance in entries of a vector. A part too large for any move within the box is cut, so that lanes in which
     /// the result is not used cannot overflow.
-    fn distance(&mut self, vector: &[Operand], start: i128) -> Option<Operand> {
+    pub(super) fn distance(&mut self, vector: &[Operand], start: i128) -> Option<Operand> {
         let mut sum = Operand::fixed(start);
         // Parts that are the same in all lanes are added first, which is cheaper.
         let mut axes = Vec::from_iter(0..vector.len());
@@ -191,21 +198,49 @@ impl Builder<'_> {
         Some(is_stray)
     }
 
+    fn last_option(&mut self, first: &[Operand], spacing: &Spacing) -> Option<Vec<Operand>> {
+        let last_index = self.binary(Binary::Subtract, spacing.count, Operand::fixed(1))?;
+        first
+            .iter()
+            .zip(&spacing.steps)
+            .map(|(&start, &step)| self.advanced(start, step, last_index))
+            .collect()
+    }
+
     /// Finds the lanes in which any option is stray. The earlier positions of the box are convex, so the ends of a run
     /// speak for all of it.
     fn has_stray(&mut self, found: &Found, context: Context) -> Option<Operand> {
         let (mut is_stray, mut exists) = (self.is_stray(&found.first)?, self.active(context)?);
-        if let Some(Spacing { count, steps, .. }) = &found.spacing {
-            let last_index = self.binary(Binary::Subtract, *count, Operand::fixed(1))?;
-            let ends =
-                found.first.iter().zip(steps).map(|(&start, &step)| self.advanced(start, step, last_index));
-            let last = ends.collect::<Option<Vec<_>>>()?;
+        if let Some(spacing) = &found.spacing {
+            let last = self.last_option(&found.first, spacing)?;
             let is_last_stray = self.is_stray(&last)?;
             is_stray = self.binary(Binary::Or, is_stray, is_last_stray)?;
-            let is_not_empty = self.binary(Binary::GreaterEqual, last_index, Operand::fixed(0))?;
+            let is_not_empty = self.binary(Binary::Greater, spacing.count, Operand::fixed(0))?;
             exists = self.binary(Binary::And, exists, is_not_empty)?;
         }
         self.binary(Binary::And, exists, is_stray)
+    }
+
+    /// If the options are a whole ray, forwards or backwards, this gives its number, and the entry at which it begins in
+    /// the lanes that are `active`.
+    fn as_ray(&mut self, found: &Found, active: Operand) -> Option<(u32, Operand)> {
+        let spacing = found.spacing.as_ref()?;
+        let forwards = spacing.steps.iter().map(|step| step.constant()).collect::<Option<Vec<_>>>()?;
+        let backwards = Vec::from_iter(forwards.iter().map(|step| -step));
+        let starts_at_edge = found.first.iter().zip(&forwards).any(|(start, &step)| start.high < step);
+        let (origin, step) = if spacing.ends_at_edge && self.layout.leads_to_earlier_line(&forwards) {
+            (found.first.clone(), forwards)
+        } else if starts_at_edge && self.layout.leads_to_earlier_line(&backwards) {
+            (self.last_option(&found.first, spacing)?, backwards)
+        } else {
+            return None;
+        };
+        let other_side = self.layout.sides - 1 - self.side;
+        let entry = self.distance(&origin, 1 + other_side as i128)?;
+        let is_not_empty = self.binary(Binary::Greater, spacing.count, Operand::fixed(0))?;
+        let exists = self.binary(Binary::And, active, is_not_empty)?;
+        let start = self.compiler.choice(exists, entry, Operand::fixed(0))?;
+        Some((self.ray(other_side, step)?, start))
     }
 
     /// The stage that reads the options, or no stage if there plainly is none.
@@ -230,19 +265,30 @@ impl Builder<'_> {
             builder.compiler.register(operand).inspect(|&register| builder.read_first.push(register))
         };
 
+        let most = found.spacing.as_ref().map_or(1, |spacing| spacing.count.high.max(0) as u64);
+        self.most_options[self.side] =
+            most.saturating_mul(context.rounds).saturating_add(self.most_options[self.side]);
+
         let other_side = self.layout.sides - 1 - self.side;
         let mut start = self.distance(&found.first, 1 + other_side as i128)?;
-        let run = match &found.spacing {
-            Some(Spacing { count, steps, points_step }) => {
+        let may_be_ray = self.goal == Goal::Win && moves.leaves_for_earlier_line && !is_shared;
+        let ray = if may_be_ray { self.as_ray(&found, guard) } else { None };
+        let run = match (&found.spacing, ray) {
+            (_, Some((_, origin))) => {
+                start = origin;
+                None
+            }
+            (Some(Spacing { count, steps, points_step, .. }), None) => {
                 let (count, stride) =
                     (self.compiler.choice(guard, *count, Operand::fixed(0))?, self.distance(steps, 0)?);
                 Some(Run {
                     count: register(self, count)?,
                     stride: register(self, stride)?,
                     points_step: register(self, *points_step)?,
+                    is_nested: !self.varies(start) && !self.varies(stride),
                 })
             }
-            None => {
+            (None, None) => {
                 start = self.compiler.choice(guard, start, Operand::fixed(0))?;
                 None
             }
@@ -251,6 +297,7 @@ impl Builder<'_> {
             side: self.side,
             start: register(self, start)?,
             run,
+            ray: ray.map(|(ray, _)| Ray::Options(ray)),
             points: register(self, found.points)?,
             stray,
             leaves_line: !moves.stays_on_line,

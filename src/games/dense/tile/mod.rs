@@ -1,28 +1,29 @@
 //! Filling one tile. Options that lie before the tile are read family by family, in tight loops. Those that may lie
 //! within it are put aside, and read cell by cell as the values are written.
 
+mod read;
+mod registers;
 mod write;
 
 use crate::budget::{Budget, STEP};
 use crate::games::dense::job::{Failure, Job};
 use crate::games::dense::layout::{Order, TILE, Tile};
 use crate::games::dense::program::{Lanes, LoopValues, Options, Program, RECENT, Register, Stage};
-use crate::games::dense::recurrence::{Entry, Recurrence};
+use crate::games::dense::recurrence::Recurrence;
 use crate::games::dense::wave::Progress;
-use crate::lang::{Env, Execute, Progression};
+use crate::lang::{Env, Progression};
 use crate::vector::{Backend, Vectorised};
+use registers::{Lane, Registers, padded};
 
 /// More families than this are not put aside for one tile.
 const MOST_ASIDE: usize = 4096;
 /// A run at least this long is charged a little more as it is read, so that cancellation is noticed soon.
 const LONG_RUN: i32 = 1 << 14;
 
-type Lane = [i32; TILE];
-
 /// The registers of one program.
 struct Machine<'a> {
     program: &'a Program,
-    registers: Vec<Lane>,
+    registers: Registers,
     /// The varying coordinates of the first cell and the length, of the tile that was filled last.
     last_stretch: Option<(Vec<i32>, usize)>,
 }
@@ -30,7 +31,9 @@ struct Machine<'a> {
 /// Options that were put aside: copies of their registers.
 #[derive(Default)]
 struct Aside {
-    /// The entries and the points of single options.
+    /// The points of an option that is, for every cell, the entry just before its own.
+    previous: Option<Lane>,
+    /// The entries and the points of other single options.
     singles: Vec<[Lane; 2]>,
     /// The starts, points, counts, strides and steps of the points.
     runs: Vec<[Lane; 5]>,
@@ -98,26 +101,14 @@ impl Vectorised for Extent<'_> {
     }
 }
 
-/// The summary with a run of options added.
-#[inline(always)]
-fn add_run<R: Recurrence>(
-    recurrence: &mut R,
-    table: &[R::Entry],
-    cell: usize,
-    mut summary: u64,
-    run: [i32; 5],
-) -> u64 {
-    let [start, points, count, stride, points_step] = run;
-    let (mut entry, mut points) = (start as usize, i64::from(points));
-    for _ in 0..count {
-        if R::is_settled(summary) {
-            break;
-        }
-        summary = recurrence.add(cell, summary, table[entry].get(), points);
-        entry = entry.wrapping_add_signed(stride as isize);
-        points += i64::from(points_step);
-    }
-    summary
+/// Whether each cell of the tile has the entry just before its own in `entries`.
+fn are_previous(tile: &Tile, entries: &Lane) -> bool {
+    let first = tile.first_entry as i32 - 1;
+    let differences =
+        entries[..tile.len].iter().zip(0..TILE as i32).map(|(entry, lane)| entry ^ (first + lane));
+    tile.entry_step == 1
+        && entries[0] == first
+        && differences.fold(0, |any, difference| any | difference) == 0
 }
 
 impl<'a, R: Recurrence> Worker<'a, R> {
@@ -128,15 +119,10 @@ impl<'a, R: Recurrence> Worker<'a, R> {
         budget: &'a Budget,
     ) -> Worker<'a, R> {
         let backend = Backend::best();
-        let machine = |program: &'a Program| {
-            let mut registers = vec![[0; TILE]; program.registers];
-            backend.run(Execute {
-                instructions: &program.constants,
-                registers: registers.as_flattened_mut(),
-                width: TILE,
-                lanes: TILE,
-            });
-            Machine { program, registers, last_stretch: None }
+        let machine = |program: &'a Program| Machine {
+            program,
+            registers: Registers::new(program, backend),
+            last_stretch: None,
         };
         Worker {
             job,
@@ -165,14 +151,7 @@ impl<'a, R: Recurrence> Worker<'a, R> {
     ) -> Result<(), Failure> {
         let Machine { program, registers, .. } = &mut self.machines[tile.kind];
         let input = &program.inputs[input];
-        write(&mut registers[input.register][..if input.is_scalar { 1 } else { tile.len }]);
-        let registers = registers.as_flattened_mut();
-        self.backend.run(Execute {
-            instructions: &input.dependents,
-            registers,
-            width: TILE,
-            lanes: tile.len,
-        });
+        registers.set(input, tile.len, write);
         Ok(self.budget.spend(((1 + input.dependents.len()) * (4 + tile.len / 16)) as u64)?)
     }
 
@@ -198,12 +177,17 @@ impl<'a, R: Recurrence> Worker<'a, R> {
         }
         for (summaries, aside) in self.summaries.iter_mut().zip(&mut self.aside) {
             summaries[..tile.len].fill(0);
+            aside.previous = None;
             aside.singles.clear();
             aside.runs.clear();
         }
         self.recent.clear();
         self.stages(tile, &program.stages)?;
-        self.write_values(tile)
+        self.write_values(tile)?;
+        if R::IS_WINS && program.has_rays {
+            self.write_rays(tile);
+        }
+        Ok(())
     }
 
     fn stages(&mut self, tile: &Tile, stages: &[Stage]) -> Result<(), Failure> {
@@ -215,7 +199,7 @@ impl<'a, R: Recurrence> Worker<'a, R> {
                 }
                 self.recent.resize(self.summaries.len(), [0; TILE]);
                 let registers = &self.machines[tile.kind].registers;
-                let masks = &mut self.recent[side][..tile.len];
+                let masks = &mut self.recent[side][..padded(tile.len)];
                 self.backend.run(MarkRecent {
                     masks,
                     distances: &registers[distance],
@@ -246,7 +230,7 @@ impl<'a, R: Recurrence> Worker<'a, R> {
             LoopValues::Counter(counts) => self.register(tile, *counts).iter().copied().max().unwrap_or(0),
             _ => 0,
         };
-        let can_end_early = R::is_settled(u64::MAX) && body.iter().all(Stage::only_reads);
+        let can_end_early = R::IS_WINS && body.iter().all(Stage::only_reads);
         let mut with_each = |values: &mut dyn Iterator<Item = i32>| {
             for (round, value) in values.enumerate() {
                 if can_end_early && round % 8 == 0 && self.is_settled(tile) {
@@ -339,7 +323,8 @@ impl<'a, R: Recurrence> Worker<'a, R> {
         let lanes = if options.shared_by.is_some() { 1 } else { tile.len };
         let run =
             options.run.map(|run| [run.count, run.stride].map(|register| &registers[register][..lanes]));
-        let (highest, count) = self.backend.run(Extent { starts: &registers[options.start][..lanes], run });
+        let starts = &registers[options.start][..if lanes > 1 { padded(lanes) } else { 1 }];
+        let (highest, count) = self.backend.run(Extent { starts, run });
         if highest == 0 {
             return Ok(());
         }
@@ -360,64 +345,17 @@ impl<'a, R: Recurrence> Worker<'a, R> {
 
     fn put_aside(&mut self, tile: &Tile, options: &Options) -> Result<(), Failure> {
         let (registers, aside) = (&self.machines[tile.kind].registers, &mut self.aside[options.side]);
+        let (starts, points) = (&registers[options.start], &registers[options.points]);
         match options.run {
-            None => aside.singles.push([options.start, options.points].map(|register| registers[register])),
+            None if !R::IS_WINS && aside.previous.is_none() && are_previous(tile, starts) => {
+                aside.previous = Some(*points)
+            }
+            None => aside.singles.push([*starts, *points]),
             Some(run) => aside.runs.push(
                 [options.start, options.points, run.count, run.stride, run.points_step]
                     .map(|register| registers[register]),
             ),
         }
         if aside.singles.len() + aside.runs.len() > MOST_ASIDE { Err(Failure::Unfit) } else { Ok(()) }
-    }
-
-    /// Adds options that are the same for every cell. Their summary is found once, and added like one option.
-    fn add_shared(&mut self, tile: &Tile, options: &Options, active: Register) {
-        let registers = &self.machines[tile.kind].registers;
-        let [count, stride] =
-            options.run.map_or([1, 0], |run| [registers[run.count][0], registers[run.stride][0]]);
-        let shared = add_run(
-            &mut self.recurrence,
-            self.table,
-            0,
-            0,
-            [registers[options.start][0], 0, count, stride, 0],
-        );
-        if R::matters(shared, self.job.misere) {
-            for (summary, &is_active) in
-                self.summaries[options.side].iter_mut().zip(&registers[active][..tile.len])
-            {
-                *summary = self.recurrence.add(0, *summary, if is_active != 0 { shared } else { 0 }, 0);
-            }
-        }
-    }
-
-    /// Adds options that are all filled already.
-    fn add_each(&mut self, tile: &Tile, options: &Options) -> Result<(), Failure> {
-        let (registers, table, recurrence) =
-            (&self.machines[tile.kind].registers, self.table, &mut self.recurrence);
-        let (starts, points) = (&registers[options.start], &registers[options.points]);
-        let summaries = self.summaries[options.side].iter_mut().enumerate().take(tile.len);
-        let first_cell = options.side * TILE;
-        let Some(run) = options.run else {
-            for (lane, summary) in summaries {
-                *summary = recurrence.add(
-                    first_cell + lane,
-                    *summary,
-                    table[starts[lane] as usize].get(),
-                    points[lane].into(),
-                );
-            }
-            return Ok(());
-        };
-        let [counts, strides, points_steps] =
-            [run.count, run.stride, run.points_step].map(|register| &registers[register]);
-        for (lane, summary) in summaries {
-            let run = [starts[lane], points[lane], counts[lane], strides[lane], points_steps[lane]];
-            *summary = add_run(recurrence, table, first_cell + lane, *summary, run);
-            if counts[lane] >= LONG_RUN {
-                self.budget.spend(LONG_RUN as u64)?;
-            }
-        }
-        Ok(())
     }
 }
