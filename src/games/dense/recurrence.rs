@@ -135,9 +135,9 @@ impl Recurrence for Wins {
 
     #[inline(always)]
     fn finish(&mut self, _: usize, summary: u64, misere: bool) -> u64 {
-        // Whether there is an option at all is known early, so this does not lengthen the chain from cell to cell.
-        let wins_by_default = u64::from(misere && !Wins::has_option(summary));
-        Wins::LOSS ^ ((summary | wins_by_default) & 1)
+        // In misère play, only a position that has an option can lose.
+        let (deciding_bits, when_lost) = if misere { (Wins::LOSS, Wins::WIN) } else { (1, 0) };
+        Wins::code((summary & deciding_bits == when_lost).into())
     }
 
     #[inline(always)]

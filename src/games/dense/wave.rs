@@ -26,6 +26,16 @@ pub(super) struct Progress {
 }
 
 impl Progress {
+    /// Every position of a lower rank than this is written, or is not for the threads to write.
+    #[inline]
+    pub(super) fn written(&self) -> u64 {
+        self.frontiers
+            .iter()
+            .map(|Frontier(frontier)| frontier.load(Ordering::Acquire))
+            .min()
+            .unwrap_or(u64::MAX)
+    }
+
     /// Waits until every position whose rank is below `end` is written.
     #[inline]
     pub(super) fn wait_for(&self, end: u64) -> Result<(), Failure> {

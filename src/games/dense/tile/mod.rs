@@ -13,6 +13,7 @@ use crate::games::dense::recurrence::Recurrence;
 use crate::games::dense::wave::Progress;
 use crate::lang::{Env, Progression};
 use crate::vector::{Backend, Vectorised};
+use read::highest_entry;
 use registers::{Lane, Registers, padded};
 
 /// More families than this are not put aside for one tile.
@@ -24,8 +25,8 @@ const LONG_RUN: i32 = 1 << 14;
 struct Machine<'a> {
     program: &'a Program,
     registers: Registers,
-    /// The varying coordinates of the first cell and the length, of the tile that was filled last.
-    last_stretch: Option<(Vec<i32>, usize)>,
+    /// The tile that was filled last.
+    last_tile: Option<Tile>,
 }
 
 /// Options that were put aside: copies of their registers.
@@ -33,7 +34,7 @@ struct Machine<'a> {
 struct Aside {
     /// The points of an option that is, for every cell, the entry just before its own.
     previous: Option<Lane>,
-    /// The entries and the points of other single options.
+    /// The entries and the points of the other single options.
     singles: Vec<[Lane; 2]>,
     /// The starts, points, counts, strides and steps of the points.
     runs: Vec<[Lane; 5]>,
@@ -93,8 +94,7 @@ impl Vectorised for Extent<'_> {
         };
         let (mut highest, mut total) = (0, 0);
         for ((&start, &count), &stride) in self.starts.iter().zip(counts).zip(strides) {
-            let end = start.wrapping_add(count.wrapping_sub(1).wrapping_mul(stride.max(0)));
-            highest = highest.max(if count > 0 { end } else { 0 });
+            highest = highest.max(highest_entry(start, count, stride));
             total += count.max(0) as u64;
         }
         (highest as usize, total)
@@ -122,7 +122,7 @@ impl<'a, R: Recurrence> Worker<'a, R> {
         let machine = |program: &'a Program| Machine {
             program,
             registers: Registers::new(program, backend),
-            last_stretch: None,
+            last_tile: None,
         };
         Worker {
             job,
@@ -158,16 +158,10 @@ impl<'a, R: Recurrence> Worker<'a, R> {
     pub(super) fn fill(&mut self, tile: &Tile) -> Result<(), Failure> {
         let (layout, program) = (self.job.layout, self.machines[tile.kind].program);
         // Short lines all have the same varying coordinates, so what depends on those alone is computed once.
-        let varying = program.axes[..program.varying_axes].iter().map(|&axis| tile.first[axis]);
-        let last_stretch = &mut self.machines[tile.kind].last_stretch;
-        let is_same = last_stretch
-            .as_ref()
-            .is_some_and(|(first, len)| *len == tile.len && first.iter().copied().eq(varying.clone()));
-        if !is_same {
-            let (first, len) = last_stretch.get_or_insert_default();
-            first.splice(.., varying);
-            *len = tile.len;
-        }
+        let varying = &program.axes[..program.varying_axes];
+        let is_same = self.machines[tile.kind].last_tile.replace(*tile).is_some_and(|last| {
+            last.len == tile.len && varying.iter().all(|&axis| last.first[axis] == tile.first[axis])
+        });
         for (input, &axis) in program.axes.iter().enumerate() {
             if input >= program.varying_axes {
                 self.set_input(tile, input, |lanes| lanes.fill(tile.first[axis]))?;
@@ -331,13 +325,21 @@ impl<'a, R: Recurrence> Worker<'a, R> {
         self.budget.spend(count)?;
         let layout = self.job.layout;
         let is_lexicographic = matches!(layout.order, Order::Lexicographic(_));
-        if options.leaves_line {
+        let reaches_tile = is_lexicographic && highest >= tile.first_entry;
+        if options.leaves_line && self.progress.written() < tile.line_rank {
             let end = if is_lexicographic { ((highest - 1) / layout.sides + 1) as u64 } else { u64::MAX };
-            self.progress.wait_for(end.min(tile.line_rank))?;
+            let end = end.min(tile.line_rank);
+            // Nested runs, which include shared ones, are read once for all the cells.
+            match options.run.filter(|run| !run.is_nested && is_lexicographic && !reaches_tile) {
+                Some(run) if self.progress.written() < end => {
+                    return self.add_runs_in_wave(tile, options, run, end);
+                }
+                _ => self.progress.wait_for(end)?,
+            }
         }
         match options.shared_by {
             Some(active) => self.add_shared(tile, options, active),
-            None if is_lexicographic && highest >= tile.first_entry => return self.put_aside(tile, options),
+            None if reaches_tile => return self.put_aside(tile, options),
             None => return self.add_each(tile, options),
         }
         Ok(())

@@ -1,9 +1,17 @@
 //! Reading options that are filled already, for all the cells of a tile.
 
+use std::ops::Range;
+
 use super::{Failure, LONG_RUN, Lane, Worker};
 use crate::games::dense::layout::{TILE, Tile};
 use crate::games::dense::program::{Options, Ray, Register, Run};
 use crate::games::dense::recurrence::{Entry, Recurrence, Wins};
+
+/// The highest entry of a run, or 0 if the run is empty.
+#[inline(always)]
+pub(super) fn highest_entry(start: i32, count: i32, stride: i32) -> i32 {
+    if count > 0 { start.wrapping_add((count - 1).wrapping_mul(stride.max(0))) } else { 0 }
+}
 
 /// The summary with a run of options added.
 #[inline(always)]
@@ -37,15 +45,16 @@ fn gather(
 ) {
     /// The compiler does not unroll a loop that checks bounds, so the lanes go in groups of a fixed size.
     const GROUP: usize = 8;
-    let mut add_group = |first: usize, summaries: &mut [u64]| {
-        for (index, summary) in summaries.iter_mut().enumerate() {
-            let lane = first % TILE / GROUP * GROUP + index;
-            *summary = add(lane, *summary, table[entries[lane] as u32 as usize].get());
+    let mut add_group = |first: usize, summaries: &mut [u64], entries: &[i32]| {
+        for (index, (summary, &entry)) in summaries.iter_mut().zip(entries).enumerate() {
+            *summary = add((first + index) % TILE, *summary, table[entry as u32 as usize].get());
         }
     };
     let (groups, rest) = summaries.as_chunks_mut::<GROUP>();
-    groups.iter_mut().enumerate().for_each(|(index, group)| add_group(index * GROUP, group));
-    add_group(groups.len() * GROUP, rest);
+    for (index, (group, entries)) in groups.iter_mut().zip(entries.as_chunks::<GROUP>().0).enumerate() {
+        add_group(index * GROUP, group, entries);
+    }
+    add_group(groups.len() * GROUP, rest, &entries[groups.len() * GROUP..]);
 }
 
 impl<R: Recurrence> Worker<'_, R> {
@@ -75,7 +84,7 @@ impl<R: Recurrence> Worker<'_, R> {
         match options.run {
             None => self.add_singles(tile, options),
             Some(run) if R::IS_WINS && run.is_nested => self.add_nested_runs(tile, options, run),
-            Some(run) => self.add_runs(tile, options, run)?,
+            Some(run) => self.add_runs(tile, options, run, 0..tile.len)?,
         }
         Ok(())
     }
@@ -111,17 +120,47 @@ impl<R: Recurrence> Worker<'_, R> {
         }
     }
 
+    /// Adds runs of a lexicographic table while another thread is still writing the ranks below `end`. The cells whose
+    /// options are all written go first, so that little of the time is spent in waiting.
+    pub(super) fn add_runs_in_wave(
+        &mut self,
+        tile: &Tile,
+        options: &Options,
+        run: Run,
+        end: u64,
+    ) -> Result<(), Failure> {
+        let written_entries = self.job.layout.entries_below(self.progress.written().min(end));
+        let [starts, counts, strides] =
+            [options.start, run.count, run.stride].map(|register| self.register(tile, register));
+        let must_wait = |&lane: &usize| {
+            highest_entry(starts[lane], counts[lane], strides[lane]) as usize >= written_entries
+        };
+        let first = (0..tile.len).find(must_wait).unwrap_or(tile.len);
+        let after_last = (first..tile.len).rfind(must_wait).map_or(first, |last| last + 1);
+        self.add_runs(tile, options, run, 0..first)?;
+        self.add_runs(tile, options, run, after_last..tile.len)?;
+        self.progress.wait_for(end)?;
+        self.add_runs(tile, options, run, first..after_last)
+    }
+
     #[inline(never)]
-    fn add_runs(&mut self, tile: &Tile, options: &Options, run: Run) -> Result<(), Failure> {
+    fn add_runs(
+        &mut self,
+        tile: &Tile,
+        options: &Options,
+        run: Run,
+        lanes: Range<usize>,
+    ) -> Result<(), Failure> {
         let (registers, table, recurrence) =
             (&self.machines[tile.kind].registers, self.table, &mut self.recurrence);
         let [starts, points, counts, strides, points_steps] =
             [options.start, options.points, run.count, run.stride, run.points_step]
                 .map(|register| &registers[register]);
         let first_cell = options.side * TILE;
-        for (lane, summary) in self.summaries[options.side].iter_mut().enumerate().take(tile.len) {
+        let summaries = &mut self.summaries[options.side];
+        for lane in lanes.start..lanes.end.min(TILE) {
             let run = [starts[lane], points[lane], counts[lane], strides[lane], points_steps[lane]];
-            *summary = add_run(recurrence, table, first_cell + lane, *summary, run);
+            summaries[lane] = add_run(recurrence, table, first_cell + lane, summaries[lane], run);
             if counts[lane] >= LONG_RUN {
                 self.budget.spend(LONG_RUN as u64)?;
             }

@@ -1,6 +1,8 @@
 //! The last pass over a tile, which goes through its cells in order. Each value may be an option of the next cell, so the
 //! cost is the length of that chain of dependencies.
 
+use std::hint::select_unpredictable;
+
 use super::read::add_run;
 use super::{Aside, Failure, LONG_RUN, Lane, Worker};
 use crate::games::dense::layout::{TILE, Tile};
@@ -65,8 +67,8 @@ impl<R: Recurrence> Worker<'_, R> {
         earlier.iter().fold(0, |losses, entry| losses << 1 | (entry.get() & 1) as u32)
     }
 
-    /// Writes wins whose only options within the tile are recent ones. The chain from cell to cell is then an AND, a
-    /// comparison and an addition of its carry.
+    /// Writes wins whose only options within the tile are recent ones. The chain from cell to cell is then three
+    /// instructions on one word.
     #[inline(never)]
     fn write_from_recent<const SIDES: usize>(&self, tile: &Tile) {
         let (mut may_lose, misere) = ([[0; TILE]; SIDES], self.job.misere);
@@ -76,20 +78,14 @@ impl<R: Recurrence> Worker<'_, R> {
         }
         let mut losses = self.recent_losses(tile);
         let (cells, _) = self.table[tile.first_entry..][..SIDES * tile.len].as_chunks::<SIDES>();
-        // The word is kept for each cell and read later, or the compiler would take the carry out of the flags.
-        let mut words = [0; TILE];
-        for (lane, word) in words.iter_mut().enumerate().take(tile.len) {
+        for (lane, entries) in cells.iter().enumerate().take(TILE) {
             // No side's option lies in its own cell, so the sides need not wait for each other.
             let before_cell = losses;
-            for side in 0..SIDES {
-                let loses = (recent[side][lane] >> side) & before_cell < may_lose[side][lane];
-                losses = losses.wrapping_add(losses).wrapping_add(loses.into());
-            }
-            *word = losses;
-        }
-        for (entries, word) in cells.iter().zip(words) {
             for (side, entry) in entries.iter().enumerate() {
-                entry.set(Wins::code(word >> (SIDES - 1 - side) & 1));
+                let has_no_loss = (recent[side][lane] >> side) & before_cell == 0;
+                let loses = select_unpredictable(has_no_loss, may_lose[side][lane], 0);
+                losses = (losses << 1).wrapping_add(loses);
+                entry.set(Wins::code(loses));
             }
         }
     }
