@@ -28,7 +28,14 @@ impl HeapRange {
     }
 
     pub(crate) fn heap(&self, index: impl Into<BigInt>) -> BigUint {
-        (BigInt::from(self.first.clone()) + &self.step * index.into()).into_parts().1
+        let index = index.into();
+        // A query asks this several times for each line, and small numbers are far quicker.
+        match (self.first.to_i64(), self.step.to_i64(), index.to_i64()) {
+            (Some(first), Some(step), Some(index)) => {
+                (i128::from(first) + i128::from(step) * i128::from(index)).unsigned_abs().into()
+            }
+            _ => (BigInt::from(self.first.clone()) + &self.step * index).into_parts().1,
+        }
     }
 
     /// The heaps in order, as many as can be counted in a `usize`.

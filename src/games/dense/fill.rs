@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::job::{Failure, Job};
 use super::recurrence::{Entry, GrundyValues, Recurrence, Remotenesses, Scores, SmallGrundyValues, Wins};
 use super::tile::Worker;
-use super::wave::{Progress, Work, in_parallel};
+use super::wave::{Progress, Work, in_parallel, touch_pages};
 use crate::budget::Budget;
 use crate::games::goal::Goal;
 use crate::sequence::Bits;
@@ -26,7 +26,7 @@ pub(super) struct Entries {
 pub(super) trait Storage: Send {
     fn entry_bytes(&self) -> usize;
     fn len(&self) -> usize;
-    fn resize(&mut self, entries: usize);
+    fn resize(&mut self, entries: usize, threads: usize);
     /// Fills the positions of these ranks, given all lower ones.
     fn fill(&self, job: &Job, ranks: Range<u64>, budget: &Budget) -> Result<(), Failure>;
     fn value(&self, entry: usize) -> i128;
@@ -76,7 +76,10 @@ impl<R: Recurrence> Storage for Values<R> {
         self.0.len()
     }
 
-    fn resize(&mut self, entries: usize) {
+    fn resize(&mut self, entries: usize, threads: usize) {
+        let added = entries.saturating_sub(self.0.len());
+        self.0.reserve(added);
+        touch_pages(&mut self.0.spare_capacity_mut()[..added], threads);
         self.0.resize_with(entries, Default::default);
         if entries == 0 {
             self.0.shrink_to_fit();
@@ -108,15 +111,33 @@ impl<R: Recurrence> Storage for Values<R> {
 
     fn read_zeros(&mut self, Entries { start, step, count }: Entries, out: &mut Bits) {
         out.append(count, |done| {
-            let (entries, count) = (&mut self.0[start + done * step..], 64.min(count - done));
-            // The usual steps are constants, for which the loop is vectorised.
-            match (step, count) {
-                (1, 64) => zeros::<R>(entries, 1, 64),
-                (2, 64) => zeros::<R>(entries, 2, 64),
-                _ => zeros::<R>(entries, step, count),
+            let entries = &mut self.0[start + done * step..];
+            // Only a loop over consecutive entries is vectorised.
+            match step {
+                1 if entries.len() >= 64 => zeros::<R>(entries, 1, 64),
+                2 if entries.len() >= 128 => {
+                    even_bits(zeros::<R>(entries, 1, 64))
+                        | even_bits(zeros::<R>(&mut entries[64..], 1, 64)) << 32
+                }
+                _ => zeros::<R>(entries, step, 64.min(count - done)),
             }
         });
     }
+}
+
+/// The bits of a word at even places, moved together.
+#[inline(always)]
+fn even_bits(word: u64) -> u64 {
+    /// Each mask keeps groups of bits that are twice as wide as those of the one before.
+    const MASKS: [u64; 5] = [
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0xffff_ffff,
+    ];
+    (0..MASKS.len())
+        .fold(word & 0x5555_5555_5555_5555, |bits, round| (bits | bits >> (1 << round)) & MASKS[round])
 }
 
 /// A bit for each of up to 64 entries that are `step` apart, which is set where the value is 0.

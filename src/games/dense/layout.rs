@@ -60,6 +60,8 @@ pub(super) struct Layout {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tile {
     pub(super) first: [i32; MAX_COORDINATES],
+    /// The step from one cell to the next, unless several coordinates are joined in the line.
+    pub(super) direction: [i8; MAX_COORDINATES],
     pub(super) len: usize,
     /// The index of the [kind of line](Layout::line_kinds) that the tile lies on.
     pub(super) kind: usize,
@@ -161,10 +163,14 @@ impl Layout {
         end.next_multiple_of(unit).min(self.ranks)
     }
 
-    /// Returns the coordinate that rises along a line of a weighted order, and the one of weight 1 that falls.
-    fn diagonal_axes(weights: &[i128]) -> [usize; 2] {
-        let falling = weights.iter().position(|&weight| weight == 1).unwrap_or(0);
-        [(0..weights.len()).rfind(|&axis| axis != falling).unwrap_or(0), falling]
+    /// Returns the coordinate that rises along a line of a weighted order, and the one of weight 1 that falls. They are
+    /// chosen for long lines, and then for cells that are close in memory.
+    fn diagonal_axes(&self, weights: &[i128]) -> [usize; 2] {
+        let axes = 0..weights.len();
+        let falling =
+            axes.clone().filter(|&axis| weights[axis] == 1).max_by_key(|&axis| self.sizes[axis]).unwrap_or(0);
+        let longest_line = |&axis: &usize| self.sizes[axis].min(self.sizes[falling] / weights[axis] as usize);
+        [axes.filter(|&axis| axis != falling).max_by_key(longest_line).unwrap_or(0), falling]
     }
 
     /// For each kind of line, the coordinates that vary along it.
@@ -172,7 +178,7 @@ impl Layout {
         let last = self.sizes.len() - 1;
         match &self.order {
             Order::Lexicographic(axes) => vec![self.joined_axes(axes).0.to_vec()],
-            Order::Weighted(weights) => vec![Layout::diagonal_axes(weights).to_vec()],
+            Order::Weighted(weights) => vec![self.diagonal_axes(weights).to_vec()],
             Order::Largest => vec![vec![last], vec![last - 1]],
         }
     }
@@ -193,16 +199,12 @@ impl Layout {
                 }
                 return;
             }
-            Order::Weighted(weights) => {
-                let [rising, _] = Layout::diagonal_axes(weights);
-                if axis == rising { 1 } else { -weights[rising] as i32 }
-            }
-            _ => 1,
+            _ => tile.direction[axis],
         };
         let mut value = first;
         for cell in out {
             *cell = value;
-            value = value.wrapping_add(step);
+            value = value.wrapping_add(step.into());
         }
     }
 
@@ -230,6 +232,7 @@ impl Layout {
         let (entry_step, turn) = (self.sides as isize, (rank / line) as usize);
         tiles.push(Tile {
             first,
+            direction: std::array::from_fn(|axis| (Some(&axis) == axes.last()).into()),
             len: len as usize,
             kind: 0,
             first_entry,
@@ -255,6 +258,7 @@ impl Layout {
             let first_entry = self.entry(start).wrapping_add_signed(entry_step * done as isize);
             tiles.push(Tile {
                 first,
+                direction: std::array::from_fn(|axis| direction.get(axis).map_or(0, |&step| step as i8)),
                 len,
                 kind,
                 first_entry,
@@ -267,7 +271,7 @@ impl Layout {
     }
 
     fn add_diagonals(&self, weights: &[i128], level: u64, tiles: &mut Vec<Tile>) -> u64 {
-        let [rising, falling] = Layout::diagonal_axes(weights);
+        let [rising, falling] = self.diagonal_axes(weights);
         let mut direction = vec![0; weights.len()];
         (direction[rising], direction[falling]) = (1, -weights[rising]);
         let range = |axis: usize| match direction[axis] {

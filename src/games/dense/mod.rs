@@ -152,7 +152,7 @@ impl DenseTable {
             }
         }
         if self.is_refused && self.plan.is_none() {
-            self.storage.resize(0);
+            self.storage.resize(0, 1);
         }
         Ok(self.holds(position))
     }
@@ -201,7 +201,7 @@ impl DenseTable {
         let mut fill = |end: u64| {
             let entries = layout.entries_below(end);
             budget.hold(entries * self.storage.entry_bytes())?;
-            self.storage.resize(entries.max(self.storage.len()));
+            self.storage.resize(entries.max(self.storage.len()), self.threads);
             self.storage.fill(&job, self.done..end, budget).map(|()| end)
         };
         // What lies beyond the position must not decide whether it has an answer.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::layout::{Layout, Order};
+use super::layout::{Layout, Order, for_each_position};
 use super::program::{Options, Program, Stage};
 use super::{DenseTable, Settings};
 use crate::budget::Budget;
@@ -121,6 +121,27 @@ fn rays_and_nested_runs_equal_the_definition() {
         }),
     ];
     assert!(counts.iter().all(|&count| count >= 5), "too few tables have rays or nested runs: {counts:?}");
+}
+
+#[test]
+fn diagonals_of_three_heaps_equal_the_definition() {
+    // Each move lowers the sum of the heaps.
+    const ITEMS: &[&str] =
+        &["(a-i,b,c) for i in #..", "(a+i,b-2*i,c) for i in 1..", "(a,b+1,c-#-1)", "(a,b/2,c) if b>0"];
+    let cases = (samples::moves(ITEMS.to_vec(), false), any::<[bool; 2]>(), [0..9i128, 0..9i128, 0..9i128]);
+    let mut weighted = 0;
+    for (moves, [has_swaps, wants_grundy], corner) in drawn(cases, 60) {
+        let text = format!("(a,b,c) -> {moves}{}", if has_swaps { ", (b,a-1,c), (c,b,a-1)" } else { "" });
+        let goal = if wants_grundy { Goal::Grundy } else { Goal::Win };
+        let ((game, mut table), mut plain) =
+            (table_of(&text, goal, false, &[0, 1, 2]), PlainSolver::new(&text, goal, false));
+        assert!(table.cover(&game, &corner, &Budget::default()).unwrap(), "{text}");
+        weighted += usize::from(matches!(table.layout().unwrap().order, Order::Weighted(_)));
+        for_each_position(&corner.map(|far| 0..far + 1), &mut |position| {
+            assert_eq!(table.value(position, 0), plain.value(position, 0), "{text} at {position:?}");
+        });
+    }
+    assert!(weighted >= 20, "only {weighted} tables have a weighted order");
 }
 
 #[test]

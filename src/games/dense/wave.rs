@@ -3,6 +3,7 @@
 //! Threads take lines in turn. Before one reads options on earlier lines, it waits until those are written, so the
 //! threads follow each other across the table in a wave.
 
+use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::job::Failure;
@@ -26,16 +27,6 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    /// Every position of a lower rank than this is written, or is not for the threads to write.
-    #[inline]
-    pub(super) fn written(&self) -> u64 {
-        self.frontiers
-            .iter()
-            .map(|Frontier(frontier)| frontier.load(Ordering::Acquire))
-            .min()
-            .unwrap_or(u64::MAX)
-    }
-
     /// Waits until every position whose rank is below `end` is written.
     #[inline]
     pub(super) fn wait_for(&self, end: u64) -> Result<(), Failure> {
@@ -62,6 +53,28 @@ impl Drop for Alarm<'_> {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }
+}
+
+/// Writes to each page of fresh `memory`. The system takes longer to map a page than we take to clear it, and this shares
+/// that time among the threads.
+pub(super) fn touch_pages<T: Default + Send>(memory: &mut [MaybeUninit<T>], threads: usize) {
+    const PAGE_BYTES: usize = 1 << 12;
+    /// A thread is not started for less.
+    const SHARE_BYTES: usize = 1 << 18;
+    let threads = threads.min(size_of_val(memory) / SHARE_BYTES);
+    if threads < 2 {
+        return;
+    }
+    let touch = |share: &mut [MaybeUninit<T>]| {
+        share.iter_mut().step_by(PAGE_BYTES / size_of::<T>()).for_each(|place| _ = place.write(T::default()));
+    };
+    let mut shares = memory.chunks_mut(memory.len().div_ceil(threads));
+    let own = shares.next();
+    std::thread::scope(|scope| {
+        // If a thread cannot start, its pages are mapped when they are cleared.
+        shares.for_each(|share| _ = std::thread::Builder::new().spawn_scoped(scope, move || touch(share)));
+        own.into_iter().for_each(touch);
+    });
 }
 
 /// Fills the `tiles` on several threads, and gives the work that it took. The result is `None` if anything went

@@ -13,7 +13,6 @@ use crate::games::dense::recurrence::Recurrence;
 use crate::games::dense::wave::Progress;
 use crate::lang::{Env, Progression};
 use crate::vector::{Backend, Vectorised};
-use read::highest_entry;
 use registers::{Lane, Registers, padded};
 
 /// More families than this are not put aside for one tile.
@@ -94,7 +93,8 @@ impl Vectorised for Extent<'_> {
         };
         let (mut highest, mut total) = (0, 0);
         for ((&start, &count), &stride) in self.starts.iter().zip(counts).zip(strides) {
-            highest = highest.max(highest_entry(start, count, stride));
+            let end = start.wrapping_add(count.wrapping_sub(1).wrapping_mul(stride.max(0)));
+            highest = highest.max(if count > 0 { end } else { 0 });
             total += count.max(0) as u64;
         }
         (highest as usize, total)
@@ -325,21 +325,13 @@ impl<'a, R: Recurrence> Worker<'a, R> {
         self.budget.spend(count)?;
         let layout = self.job.layout;
         let is_lexicographic = matches!(layout.order, Order::Lexicographic(_));
-        let reaches_tile = is_lexicographic && highest >= tile.first_entry;
-        if options.leaves_line && self.progress.written() < tile.line_rank {
+        if options.leaves_line && self.job.threads > 1 {
             let end = if is_lexicographic { ((highest - 1) / layout.sides + 1) as u64 } else { u64::MAX };
-            let end = end.min(tile.line_rank);
-            // Nested runs, which include shared ones, are read once for all the cells.
-            match options.run.filter(|run| !run.is_nested && is_lexicographic && !reaches_tile) {
-                Some(run) if self.progress.written() < end => {
-                    return self.add_runs_in_wave(tile, options, run, end);
-                }
-                _ => self.progress.wait_for(end)?,
-            }
+            self.progress.wait_for(end.min(tile.line_rank))?;
         }
         match options.shared_by {
             Some(active) => self.add_shared(tile, options, active),
-            None if reaches_tile => return self.put_aside(tile, options),
+            None if is_lexicographic && highest >= tile.first_entry => return self.put_aside(tile, options),
             None => return self.add_each(tile, options),
         }
         Ok(())

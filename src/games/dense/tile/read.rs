@@ -1,17 +1,9 @@
 //! Reading options that are filled already, for all the cells of a tile.
 
-use std::ops::Range;
-
 use super::{Failure, LONG_RUN, Lane, Worker};
 use crate::games::dense::layout::{TILE, Tile};
 use crate::games::dense::program::{Options, Ray, Register, Run};
 use crate::games::dense::recurrence::{Entry, Recurrence, Wins};
-
-/// The highest entry of a run, or 0 if the run is empty.
-#[inline(always)]
-pub(super) fn highest_entry(start: i32, count: i32, stride: i32) -> i32 {
-    if count > 0 { start.wrapping_add((count - 1).wrapping_mul(stride.max(0))) } else { 0 }
-}
 
 /// The summary with a run of options added.
 #[inline(always)]
@@ -84,7 +76,7 @@ impl<R: Recurrence> Worker<'_, R> {
         match options.run {
             None => self.add_singles(tile, options),
             Some(run) if R::IS_WINS && run.is_nested => self.add_nested_runs(tile, options, run),
-            Some(run) => self.add_runs(tile, options, run, 0..tile.len)?,
+            Some(run) => self.add_runs(tile, options, run)?,
         }
         Ok(())
     }
@@ -120,37 +112,8 @@ impl<R: Recurrence> Worker<'_, R> {
         }
     }
 
-    /// Adds runs of a lexicographic table while another thread is still writing the ranks below `end`. The cells whose
-    /// options are all written go first, so that little of the time is spent in waiting.
-    pub(super) fn add_runs_in_wave(
-        &mut self,
-        tile: &Tile,
-        options: &Options,
-        run: Run,
-        end: u64,
-    ) -> Result<(), Failure> {
-        let written_entries = self.job.layout.entries_below(self.progress.written().min(end));
-        let [starts, counts, strides] =
-            [options.start, run.count, run.stride].map(|register| self.register(tile, register));
-        let must_wait = |&lane: &usize| {
-            highest_entry(starts[lane], counts[lane], strides[lane]) as usize >= written_entries
-        };
-        let first = (0..tile.len).find(must_wait).unwrap_or(tile.len);
-        let after_last = (first..tile.len).rfind(must_wait).map_or(first, |last| last + 1);
-        self.add_runs(tile, options, run, 0..first)?;
-        self.add_runs(tile, options, run, after_last..tile.len)?;
-        self.progress.wait_for(end)?;
-        self.add_runs(tile, options, run, first..after_last)
-    }
-
     #[inline(never)]
-    fn add_runs(
-        &mut self,
-        tile: &Tile,
-        options: &Options,
-        run: Run,
-        lanes: Range<usize>,
-    ) -> Result<(), Failure> {
+    fn add_runs(&mut self, tile: &Tile, options: &Options, run: Run) -> Result<(), Failure> {
         let (registers, table, recurrence) =
             (&self.machines[tile.kind].registers, self.table, &mut self.recurrence);
         let [starts, points, counts, strides, points_steps] =
@@ -158,7 +121,7 @@ impl<R: Recurrence> Worker<'_, R> {
                 .map(|register| &registers[register]);
         let first_cell = options.side * TILE;
         let summaries = &mut self.summaries[options.side];
-        for lane in lanes.start..lanes.end.min(TILE) {
+        for lane in 0..tile.len.min(TILE) {
             let run = [starts[lane], points[lane], counts[lane], strides[lane], points_steps[lane]];
             summaries[lane] = add_run(recurrence, table, first_cell + lane, summaries[lane], run);
             if counts[lane] >= LONG_RUN {
