@@ -184,9 +184,13 @@ impl DenseTable {
         };
         let most_options = programs.iter().map(|program| program.most_options).max().unwrap_or(0);
         let empty = storage(self.settings.goal, most_options);
-        if !self.layout().is_some_and(|old| layout.continues(old))
-            || empty.entry_bytes() != self.storage.entry_bytes()
-        {
+        // A larger box can have moves that the old one lacks, and those can change what an entry holds.
+        let keeps_entries = self.plan.as_ref().is_some_and(|(old_layout, old_programs)| {
+            layout.continues(old_layout)
+                && empty.entry_bytes() == self.storage.entry_bytes()
+                && programs[0].rays == old_programs[0].rays
+        });
+        if !keeps_entries {
             (self.storage, self.done) = (empty, 0);
         }
         self.plan = Some((layout, programs));

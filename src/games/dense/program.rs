@@ -21,8 +21,8 @@ pub(super) struct Program {
     pub(super) axes: Vec<usize>,
     pub(super) varying_axes: usize,
     pub(super) stages: Vec<Stage>,
-    /// Whether the entries keep bits for rays.
-    pub(super) has_rays: bool,
+    /// The rays that the entries keep bits for. Those of each side are numbered in this order.
+    pub(super) rays: Vec<Direction>,
     /// No position has more options than this.
     pub(super) most_options: u64,
     /// Whether no stage needs the plain evaluator.
@@ -120,6 +120,13 @@ pub(super) struct Run {
     pub(super) points_step: Register,
     /// Whether the cells of a tile differ only in their counts.
     pub(super) is_nested: bool,
+}
+
+/// The rays with one step, among the entries of one side.
+#[derive(PartialEq)]
+pub(super) struct Direction {
+    pub(super) side: usize,
+    pub(super) step: Vec<i128>,
 }
 
 /// The use that is made of the ray with this number, which begins at an entry.

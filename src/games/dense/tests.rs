@@ -124,6 +124,18 @@ fn rays_and_nested_runs_equal_the_definition() {
 }
 
 #[test]
+fn a_ray_that_only_a_larger_box_has_reads_the_earlier_rows() {
+    let text = "(x,y) -> (x-i,y) for i in 1.. if x>20, (x-i,y-i) for i in 1.. if x>5, (x,y-1)";
+    let ((game, mut table), mut plain) =
+        (table_of(text, Goal::Win, false, &[0, 1]), PlainSolver::new(text, Goal::Win, false));
+    for x in 0..45 {
+        assert!(table.cover(&game, &[x, 39], &Budget::default()).unwrap());
+        (0..40).for_each(|y| assert_eq!(table.value(&[x, y], 0), plain.value(&[x, y], 0), "at {x}, {y}"));
+    }
+    assert_eq!(with_options(&[table], |_, options| options.ray.is_some()), 1);
+}
+
+#[test]
 fn diagonals_of_three_heaps_equal_the_definition() {
     // Each move lowers the sum of the heaps.
     const ITEMS: &[&str] =

@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::prepare::{DIGITS, Prepared, digit, prepare};
-use super::program::{Input, Lanes, LoopValues, Program, Register, Stage};
+use super::program::{Direction, Input, Lanes, LoopValues, Program, Register, Stage};
 use super::{Instance, Settings};
 use crate::budget::Budget;
 use crate::games::goal::Goal;
@@ -56,7 +56,7 @@ struct Builder<'a> {
     /// For each side, the most options that the stages so far give a position.
     most_options: Vec<u64>,
     /// The rays in use, each with the stage that continues it.
-    rays: Vec<(rays::Direction, Stage)>,
+    rays: Vec<(Direction, Stage)>,
     side: usize,
 }
 
@@ -373,8 +373,8 @@ impl Builder<'_> {
 
     /// Drops the steps that no stage needs, and puts each of the others after the last input on which it depends.
     fn finish(self, axes: Vec<usize>, varying_axes: usize, mut stages: Vec<Stage>) -> Program {
-        let has_rays = !self.rays.is_empty();
-        stages.extend(self.rays.into_iter().map(|(_, continuation)| continuation));
+        let (rays, continuations): (Vec<_>, Vec<_>) = self.rays.into_iter().unzip();
+        stages.extend(continuations);
         let steps = &self.compiler.steps;
         let (mut is_needed, mut is_wide) = (vec![false; steps.len()], vec![false; steps.len()]);
         self.read_first.iter().chain(&self.read_whole).for_each(|&register| is_needed[register] = true);
@@ -408,7 +408,7 @@ impl Builder<'_> {
             axes,
             varying_axes,
             stages,
-            has_rays,
+            rays,
             most_options: self.most_options.iter().copied().max().unwrap_or(0),
             is_vectorised: self.is_vectorised,
             largest_evaluated: self.largest_evaluated as i32,

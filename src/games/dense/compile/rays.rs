@@ -5,16 +5,9 @@
 //! position on the ray, so a run of any length costs two reads.
 
 use super::Builder;
-use crate::games::dense::program::{Options, Ray, Stage};
+use crate::games::dense::program::{Direction, Options, Ray, Stage};
 use crate::games::dense::recurrence::Wins;
 use crate::lang::{Binary, Operand};
-
-/// The rays that the entries of one side keep a bit for.
-#[derive(PartialEq)]
-pub(super) struct Direction {
-    side: usize,
-    step: Vec<i128>,
-}
 
 impl Builder<'_> {
     /// Returns the number of the bit for rays with this `step` among the entries of `side`, if one can be had.

@@ -178,7 +178,7 @@ impl<'a, R: Recurrence> Worker<'a, R> {
         self.recent.clear();
         self.stages(tile, &program.stages)?;
         self.write_values(tile)?;
-        if R::IS_WINS && program.has_rays {
+        if R::IS_WINS && !program.rays.is_empty() {
             self.write_rays(tile);
         }
         Ok(())
