@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::job::{Failure, Job};
-use super::recurrence::{Entry, GrundyValues, Recurrence, Remotenesses, Scores, Wins};
+use super::recurrence::{Entry, GrundyValues, Recurrence, Remotenesses, Scores, SmallGrundyValues, Wins};
 use super::tile::Worker;
-use super::wave::{Progress, Work, in_parallel};
+use super::wave::{Progress, Work, in_parallel, touch_pages};
 use crate::budget::Budget;
 use crate::games::goal::Goal;
 use crate::sequence::Bits;
@@ -26,18 +26,22 @@ pub(super) struct Entries {
 pub(super) trait Storage: Send {
     fn entry_bytes(&self) -> usize;
     fn len(&self) -> usize;
-    fn resize(&mut self, entries: usize);
+    fn resize(&mut self, entries: usize, threads: usize);
     /// Fills the positions of these ranks, given all lower ones.
     fn fill(&self, job: &Job, ranks: Range<u64>, budget: &Budget) -> Result<(), Failure>;
     fn value(&self, entry: usize) -> i128;
-    fn read(&self, entries: Entries, out: &mut Vec<i128>);
+    fn read(&mut self, entries: Entries, out: &mut Vec<i128>);
     /// Appends a bit for each entry, which is set where the value is 0.
-    fn read_zeros(&self, entries: Entries, out: &mut Bits);
+    fn read_zeros(&mut self, entries: Entries, out: &mut Bits);
 }
 
-pub(super) fn storage(goal: Goal) -> Box<dyn Storage> {
+/// An empty table for positions that have at most so many options.
+pub(super) fn storage(goal: Goal, most_options: u64) -> Box<dyn Storage> {
     match goal {
         Goal::Win => Box::new(Values::<Wins>(Vec::new())),
+        Goal::Grundy if most_options <= SmallGrundyValues::MOST_OPTIONS => {
+            Box::new(Values::<SmallGrundyValues>(Vec::new()))
+        }
         Goal::Grundy => Box::new(Values::<GrundyValues>(Vec::new())),
         Goal::Score => Box::new(Values::<Scores>(Vec::new())),
         Goal::Remoteness => Box::new(Values::<Remotenesses>(Vec::new())),
@@ -72,7 +76,10 @@ impl<R: Recurrence> Storage for Values<R> {
         self.0.len()
     }
 
-    fn resize(&mut self, entries: usize) {
+    fn resize(&mut self, entries: usize, threads: usize) {
+        let added = entries.saturating_sub(self.0.len());
+        self.0.reserve(added);
+        touch_pages(&mut self.0.spare_capacity_mut()[..added], threads);
         self.0.resize_with(entries, Default::default);
         if entries == 0 {
             self.0.shrink_to_fit();
@@ -94,18 +101,54 @@ impl<R: Recurrence> Storage for Values<R> {
         R::value(self.0[entry].get())
     }
 
-    fn read(&self, Entries { start, step, count }: Entries, out: &mut Vec<i128>) {
-        out.extend((0..count).map(|index| R::value(self.0[start + index * step].get())));
+    fn read(&mut self, Entries { start, step, count }: Entries, out: &mut Vec<i128>) {
+        let value = |entry: &mut R::Entry| R::value(entry.get_exclusive());
+        match step {
+            1 => out.extend(self.0[start..start + count].iter_mut().map(value)),
+            _ => out.extend(self.0[start..].iter_mut().step_by(step).take(count).map(value)),
+        }
     }
 
-    fn read_zeros(&self, Entries { start, step, count }: Entries, out: &mut Bits) {
-        let push = |word: u64, entry: &R::Entry| word << 1 | u64::from(R::value(entry.get()) == 0);
+    fn read_zeros(&mut self, Entries { start, step, count }: Entries, out: &mut Bits) {
         out.append(count, |done| {
-            let first = start + done * step;
-            match self.0.get(first..first + 64).filter(|_| step == 1) {
-                Some(entries) => entries.iter().rfold(0, push),
-                None => (0..64.min(count - done)).map(|index| &self.0[first + index * step]).rfold(0, push),
+            let entries = &mut self.0[start + done * step..];
+            // Only a loop over consecutive entries is vectorised.
+            match step {
+                1 if entries.len() >= 64 => zeros::<R>(entries, 1, 64),
+                2 if entries.len() >= 128 => {
+                    even_bits(zeros::<R>(entries, 1, 64))
+                        | even_bits(zeros::<R>(&mut entries[64..], 1, 64)) << 32
+                }
+                _ => zeros::<R>(entries, step, 64.min(count - done)),
             }
         });
     }
+}
+
+/// The bits of a word at even places, moved together.
+#[inline(always)]
+fn even_bits(word: u64) -> u64 {
+    /// Each mask keeps groups of bits that are twice as wide as those of the one before.
+    const MASKS: [u64; 5] = [
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0xffff_ffff,
+    ];
+    (0..MASKS.len())
+        .fold(word & 0x5555_5555_5555_5555, |bits, round| (bits | bits >> (1 << round)) & MASKS[round])
+}
+
+/// A bit for each of up to 64 entries that are `step` apart, which is set where the value is 0.
+#[inline(always)]
+fn zeros<R: Recurrence>(entries: &mut [R::Entry], step: usize, count: usize) -> u64 {
+    /// A product with this has the low bit of each byte of the other factor in its top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let (entries, mut flags) = (&mut entries[..=(count - 1) * step], [0; 64]);
+    for (index, flag) in flags[..count].iter_mut().enumerate() {
+        *flag = u8::from(R::value(entries[index * step].get_exclusive()) == 0);
+    }
+    let (eights, _) = flags.as_chunks();
+    eights.iter().rfold(0, |word, &eight| word << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
 }

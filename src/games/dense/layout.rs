@@ -60,6 +60,8 @@ pub(super) struct Layout {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tile {
     pub(super) first: [i32; MAX_COORDINATES],
+    /// The step from one cell to the next, unless several coordinates are joined in the line.
+    pub(super) direction: [i8; MAX_COORDINATES],
     pub(super) len: usize,
     /// The index of the [kind of line](Layout::line_kinds) that the tile lies on.
     pub(super) kind: usize,
@@ -140,6 +142,18 @@ impl Layout {
         (&axes[start..], cells as u64)
     }
 
+    /// Whether adding `step` to any position leads to an earlier line.
+    pub(super) fn leads_to_earlier_line(&self, step: &[i128]) -> bool {
+        match &self.order {
+            Order::Lexicographic(axes) => {
+                let fixed = &axes[..axes.len() - self.joined_axes(axes).0.len()];
+                fixed.iter().map(|&axis| step[axis]).find(|&part| part != 0).is_some_and(|part| part < 0)
+            }
+            Order::Weighted(_) => self.order.level(step) < 0,
+            Order::Largest => false,
+        }
+    }
+
     /// The rank at which to stop in order to reach `end`, so that no line is left half done unless it is the only one.
     pub(super) fn end_of_line(&self, end: u64) -> u64 {
         let unit = match &self.order {
@@ -149,10 +163,14 @@ impl Layout {
         end.next_multiple_of(unit).min(self.ranks)
     }
 
-    /// Returns the coordinate that rises along a line of a weighted order, and the one of weight 1 that falls.
-    fn diagonal_axes(weights: &[i128]) -> [usize; 2] {
-        let falling = weights.iter().position(|&weight| weight == 1).unwrap_or(0);
-        [(0..weights.len()).rfind(|&axis| axis != falling).unwrap_or(0), falling]
+    /// Returns the coordinate that rises along a line of a weighted order, and the one of weight 1 that falls. They are
+    /// chosen for long lines, and then for cells that are close in memory.
+    fn diagonal_axes(&self, weights: &[i128]) -> [usize; 2] {
+        let axes = 0..weights.len();
+        let falling =
+            axes.clone().filter(|&axis| weights[axis] == 1).max_by_key(|&axis| self.sizes[axis]).unwrap_or(0);
+        let longest_line = |&axis: &usize| self.sizes[axis].min(self.sizes[falling] / weights[axis] as usize);
+        [axes.filter(|&axis| axis != falling).max_by_key(longest_line).unwrap_or(0), falling]
     }
 
     /// For each kind of line, the coordinates that vary along it.
@@ -160,7 +178,7 @@ impl Layout {
         let last = self.sizes.len() - 1;
         match &self.order {
             Order::Lexicographic(axes) => vec![self.joined_axes(axes).0.to_vec()],
-            Order::Weighted(weights) => vec![Layout::diagonal_axes(weights).to_vec()],
+            Order::Weighted(weights) => vec![self.diagonal_axes(weights).to_vec()],
             Order::Largest => vec![vec![last], vec![last - 1]],
         }
     }
@@ -181,13 +199,13 @@ impl Layout {
                 }
                 return;
             }
-            Order::Weighted(weights) => {
-                let [rising, _] = Layout::diagonal_axes(weights);
-                if axis == rising { 1 } else { -weights[rising] as i32 }
-            }
-            _ => 1,
+            _ => tile.direction[axis],
         };
-        out.iter_mut().zip(0..).for_each(|(cell, index)| *cell = first + step * index);
+        let mut value = first;
+        for cell in out {
+            *cell = value;
+            value = value.wrapping_add(step.into());
+        }
     }
 
     /// Appends the tiles of the lowest `ranks`, until there are about `most`. It gives the first rank that is left.
@@ -214,6 +232,7 @@ impl Layout {
         let (entry_step, turn) = (self.sides as isize, (rank / line) as usize);
         tiles.push(Tile {
             first,
+            direction: std::array::from_fn(|axis| (Some(&axis) == axes.last()).into()),
             len: len as usize,
             kind: 0,
             first_entry,
@@ -228,15 +247,18 @@ impl Layout {
     /// Appends the tiles of a line whose cells do not depend on each other.
     fn add_line(&self, start: &[i128], direction: &[i128], cells: i128, kind: usize, tiles: &mut Vec<Tile>) {
         let rank = self.order.level(start) as u64;
-        let entry_step =
+        let entry_step: isize =
             direction.iter().zip(&self.strides).map(|(&step, &stride)| step as isize * stride as isize).sum();
         for done in (0..cells).step_by(TILE) {
-            let position = Vec::from_iter(start.iter().zip(direction).map(|(part, step)| part + step * done));
             let mut first = [0; MAX_COORDINATES];
-            first.iter_mut().zip(&position).for_each(|(cell, &part)| *cell = part as i32);
-            let (len, first_entry) = (TILE.min((cells - done) as usize), self.entry(&position));
+            for (part, (start, step)) in first.iter_mut().zip(start.iter().zip(direction)) {
+                *part = (start + step * done) as i32;
+            }
+            let len = TILE.min((cells - done) as usize);
+            let first_entry = self.entry(start).wrapping_add_signed(entry_step * done as isize);
             tiles.push(Tile {
                 first,
+                direction: std::array::from_fn(|axis| direction.get(axis).map_or(0, |&step| step as i8)),
                 len,
                 kind,
                 first_entry,
@@ -249,18 +271,19 @@ impl Layout {
     }
 
     fn add_diagonals(&self, weights: &[i128], level: u64, tiles: &mut Vec<Tile>) -> u64 {
-        let [rising, falling] = Layout::diagonal_axes(weights);
+        let [rising, falling] = self.diagonal_axes(weights);
         let mut direction = vec![0; weights.len()];
         (direction[rising], direction[falling]) = (1, -weights[rising]);
         let range = |axis: usize| match direction[axis] {
             0 => 0..(self.sizes[axis] as i128).min(level as i128 / weights[axis] + 1),
             _ => 0..1,
         };
+        let mut start = vec![0; weights.len()];
         for_each_position(&Vec::from_iter((0..weights.len()).map(range)), &mut |others| {
             let (rest, weight) = (level as i128 - self.order.level(others), weights[rising]);
             let lowest = (rest - self.sizes[falling] as i128 + weight).div_euclid(weight).max(0);
             let highest = rest.div_euclid(weight).min(self.sizes[rising] as i128 - 1);
-            let mut start = others.to_vec();
+            start.copy_from_slice(others);
             (start[rising], start[falling]) = (lowest, rest - weight * lowest);
             self.add_line(&start, &direction, highest - lowest + 1, 0, tiles);
         });
