@@ -67,7 +67,7 @@ impl Solution {
                 beyond.into_iter().for_each(|size| search.add(size.into()));
             }
             Moves::Infinite(moves) => {
-                match listing.counts.then(|| self.short_moves(moves, values, search.near)).flatten() {
+                match self.short_moves(moves, values, search.near) {
                     Some((sizes, table)) => search.among_listed(sizes, table),
                     None => search.among_infinite(moves, self.steps)?,
                 }
@@ -178,11 +178,23 @@ impl MoveSearch<'_> {
         }
     }
 
-    /// Tries all the `sizes` that fit in a heap which lies in the `table`.
+    /// Tries the `sizes` that fit in a heap which lies in the `table`.
     fn among_listed(&mut self, sizes: &[u32], table: &Table) {
         let (heap, largest) = (self.near as usize, self.near.min(self.listing.largest));
         let (fitting, target) =
             (&sizes[..sizes.partition_point(|&size| u128::from(size) <= largest)], self.target);
+        if !self.listing.counts {
+            for &size in fitting {
+                if self.is_done() {
+                    self.found.is_complete = false;
+                    return;
+                }
+                if i128::from(table.value(heap - size as usize)) == target {
+                    self.add(size.into());
+                }
+            }
+            return;
+        }
         let room = (self.listing.listed - self.found.smallest.len()).min(fitting.len());
         let (smallest, count) = match table {
             Table::Losing(bits) if target == 0 => {
