@@ -95,7 +95,10 @@ fn the_picture_suits_the_number_of_parameters() {
         &Run::explore("l..r l=1..6 r=l..8").text("report.md"),
         &["each row is the game for one value of r"],
     );
-    assert_has(&Run::explore("1..b,c b=1..5 c=b+1..24").text("report.md"), &["coloured by the law"]);
+    assert_has(
+        &Run::explore("1..b,c b=1..5 c=b+1..24").text("report.md"),
+        &["which formula gives its period"],
+    );
     assert_has(&Run::explore("a,b,c c=3..8 b=2..c-1 a=1..b-1").text("report.md"), &["One slice"]);
 }
 
